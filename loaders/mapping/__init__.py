@@ -1,0 +1,1 @@
+"""EHR codes to graph nodes."""

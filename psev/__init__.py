@@ -1,0 +1,1 @@
+"""Embed electronic health records in a biomedical knowledge graph."""

@@ -1,0 +1,1 @@
+"""Workspaces, the file store, runs, and the queries that every interface calls."""

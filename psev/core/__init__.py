@@ -1,0 +1,1 @@
+"""Shared types, identifiers, settings, errors and the store protocol."""

@@ -1,0 +1,39 @@
+"""Which nodes each EHR code stands for."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from psev.core.codes import nearest_listed
+
+# A measurement's outcome. Only the first three are abnormal, and only those reach an entry point.
+HIGH, LOW, ABNORMAL, NORMAL, UNJUDGED = "high", "low", "abnormal", "normal", "unjudged"
+
+
+class Link(NamedTuple):
+    node: str
+    route: str
+    """What made the link, such as `disease-ontology` or `sssom:local.sssom.tsv`."""
+    outcome: str = ""
+    """`high` or `low` if the link holds only for such results of a measurement."""
+
+
+@dataclass(frozen=True)
+class CodeBook:
+    """Made from vocabularies and mapping files alone, so it tells nothing about any patient.
+
+    A listed code has exactly its links, which may be none. An ICD code that is not listed has
+    those of its nearest listed parent.
+    """
+
+    links: dict[str, tuple[Link, ...]] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
+
+    def links_of(self, code: str) -> tuple[Link, ...]:
+        listed = nearest_listed(code, self.links)
+        return self.links[listed] if listed else ()
+
+    def nodes_of(self, code: str, outcome: str = "") -> list[str]:
+        """The nodes that one event reaches. `outcome` is empty unless the event is a measurement."""
+        if outcome in (NORMAL, UNJUDGED):
+            return []
+        return [link.node for link in self.links_of(code) if link.outcome in ("", outcome)]

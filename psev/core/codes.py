@@ -1,0 +1,80 @@
+"""EHR codes: one spelling for each, and their parents."""
+
+import re
+from collections.abc import Container, Iterator
+
+from psev.core.identifiers import fold
+
+ICD9CM = "ICD9CM"
+ICD10CM = "ICD10CM"
+LOINC = "LOINC"
+ICD_SYSTEMS = (ICD9CM, ICD10CM)
+DRUG_SYSTEMS = ("RXNORM", "NDC", "UNII", "DRUGBANK", "ATC")
+
+_SPELLINGS = {
+    ICD9CM: "icd9cm icd9 icd09 i9 9 09 90 httphl7orgfhirsidicd9cm",
+    ICD10CM: "icd10cm icd10 i10 10 100 httphl7orgfhirsidicd10cm",
+    "SNOMED": "snomed snomedct snomedctus sct sctid httpsnomedinfosct",
+    "RXNORM": "rxnorm rxcui httpwwwnlmnihgovresearchumlsrxnorm",
+    LOINC: "loinc httploincorg",
+}
+_SYSTEMS = {spelling: system for system, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+
+_ICD9 = re.compile(r"(E\d{3}|V\d{2}|\d{3})\.?(\d{0,2})")
+_ICD9_WITHOUT_LEADING_ZEROS = re.compile(r"\d{1,2}\.\d{1,2}")
+_ICD10 = re.compile(r"([A-Z]\d[0-9A-Z])\.?([0-9A-Z]{0,4})")
+_WRITTEN_AS_FLOAT = re.compile(r"(\d{4,})\.0+")
+
+
+def system_name(text: str) -> str:
+    """`icd-9` is `ICD9CM`. A local system's name is only put in upper case."""
+    return _SYSTEMS.get(fold(text), text.strip().upper())
+
+
+def system_of(code: str) -> str:
+    return code.partition(":")[0]
+
+
+def code_curie(system: str, text: str) -> str:
+    """The one spelling of a code: `ICD9CM` with `25000`, `250.00` or `250,00` gives `ICD9CM:250.00`.
+
+    The system decides where the dot goes, never the letter. Text that is no ICD code is kept.
+    """
+    text = text.strip().upper()
+    if number := _WRITTEN_AS_FLOAT.fullmatch(text):
+        text = number[1]
+    if system in ICD_SYSTEMS:
+        # Dashes pad short codes, and an apostrophe keeps a spreadsheet from making a number of one.
+        bare = re.sub(r"\s", "", text).strip("'").rstrip("-").replace(",", ".")
+        if system == ICD9CM and _ICD9_WITHOUT_LEADING_ZEROS.fullmatch(bare):
+            bare = "0" * (3 - bare.index(".")) + bare
+        if parts := (_ICD9 if system == ICD9CM else _ICD10).fullmatch(bare):
+            text = f"{parts[1]}.{parts[2]}".rstrip(".")
+    return f"{system}:{text}"
+
+
+def parse_code(text: str) -> str | None:
+    """The one spelling of a code that is written with its system, as in `icd9:25000`."""
+    system, separator, code = text.rpartition(":") if "://" in text else text.partition(":")
+    if not (separator and system.strip() and code.strip()):
+        return None
+    return code_curie(system_name(system), code)
+
+
+def lineage(code: str) -> Iterator[str]:
+    """A code and then, for ICD, each of its parents up to the category: 250.00, 250.0, 250."""
+    yield code
+    system, _, text = code.partition(":")
+    if system not in ICD_SYSTEMS or not (_ICD9 if system == ICD9CM else _ICD10).fullmatch(text):
+        return
+    # NHANES appends P for "taken to prevent". In ICD-10-CM itself P is only a seventh character.
+    if text.endswith("P") and len(text) < 8:
+        return
+    while "." in text:
+        text = text[:-1].rstrip(".")
+        yield f"{system}:{text}"
+
+
+def nearest_listed(code: str, listed: Container[str]) -> str | None:
+    """The code itself if it is listed, else its nearest listed parent."""
+    return next((candidate for candidate in lineage(code) if candidate in listed), None)
