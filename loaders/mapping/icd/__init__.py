@@ -7,7 +7,7 @@ from psev.core.codebook import CodeBook
 from psev.core.graph import Node
 from psev.loaders.mapping.icd.catalog import read_catalog
 from psev.loaders.mapping.icd.files import VOCABULARY_FILES
-from psev.loaders.mapping.icd.linking import link_codes
+from psev.loaders.mapping.icd.linking import Linker
 from psev.loaders.mapping.icd.targets import Targets
 from psev.loaders.mapping.icd.vocabulary import read_vocabulary
 
@@ -18,4 +18,5 @@ def icd_codebook(sources: Path, nodes: Sequence[Node]) -> CodeBook:
     """Every known ICD code, with its links to `nodes` and its description."""
     vocabulary = read_vocabulary(sources)
     catalog = read_catalog(vocabulary.titles)
-    return CodeBook(link_codes(catalog, vocabulary, Targets(vocabulary, nodes)), catalog.descriptions)
+    links = Linker(catalog, vocabulary, Targets(vocabulary, nodes)).links()
+    return CodeBook(links, catalog.descriptions)

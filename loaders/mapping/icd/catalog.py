@@ -22,6 +22,7 @@ class Catalog:
     descriptions: dict[str, str]
     translations: dict[str, list[str]]
     """The codes of the other revision that the GEMs offer, each alone, for a code."""
+    translated_exactly: set[str]
 
 
 def parent_of(code: str) -> str | None:
@@ -38,12 +39,15 @@ def read_catalog(titles: Mapping[str, str]) -> Catalog:
 
     known = set(descriptions)
     translations = defaultdict(list)
+    translated_exactly = set()
     for (system, other_system), name in _GEMS.items():
         for line in _lines(name)[1:]:
             bare, other, flags, _ = line.replace('"', "").split(",", 3)
             code = _curie(system, bare)
             known.add(code)
-            # The second flag marks a code with no translation, the third one that needs several codes.
+            # The flags begin: is approximate, has no translation, needs several codes together.
+            if flags[:3] == "000":
+                translated_exactly.add(code)
             if flags[1:3] == "00":
                 translations[code].append(_curie(other_system, other))
 
@@ -56,7 +60,7 @@ def read_catalog(titles: Mapping[str, str]) -> Catalog:
             known.add(parent)
     codes = sorted(known)
     described = {code: text for code in codes if (text := descriptions.get(code) or titles.get(code))}
-    return Catalog(codes, dict(children), described, dict(translations))
+    return Catalog(codes, dict(children), described, dict(translations), translated_exactly)
 
 
 def _steps_up(code: str) -> Iterator[tuple[str, str]]:

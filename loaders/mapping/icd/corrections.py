@@ -1,20 +1,111 @@
-"""Model-written additions to the vocabularies, for what no general rule gets right."""
+"""Model-written corrections, for what the vocabularies and the general rules get wrong or miss.
 
-# Code patterns, and the names of what they stand for. `?` is any character, and a pattern covers its
-# subcodes. No name means no link. A code takes every row that it matches.
-ADDITIONS: tuple[tuple[str, str, str], ...] = (
-    # ICD-9-CM, ICD-10-CM, name
+A row is ICD-9-CM patterns, ICD-10-CM patterns and a name. A pattern covers its subcodes; after the
+category, `?` is any character and `[02]` is either.
+"""
+
+Row = tuple[str, str, str]
+
+# The code's text allows more than the disease, but ICD files the disease there and has no closer code.
+_BY_CONVENTION: tuple[Row, ...] = (
+    ("042", "B20", "acquired immunodeficiency syndrome"),
+    ("171", "C49.[0-9]", "sarcoma"),
+    ("225.[24]", "D32", "meningioma"),
     ("250.?[02]", "E11", "type 2 diabetes mellitus"),
-    ("250.?[13]", "E10", "type 1 diabetes mellitus"),
+    ("276.0", "E87.0", "hypernatremia"),
+    ("276.1", "E87.1", "hyponatremia"),
+    ("296.[23]", "F32.[0-3] F33.[0-39]", "endogenous depression"),
+    ("371.57", "H18.51", "Fuchs' endothelial dystrophy"),
+    ("571.6", "K74.3", "primary biliary cirrhosis"),
+    ("648.8", "O24.4", "gestational diabetes"),
+    ("691.8", "L20", "atopic dermatitis"),
+    ("", "N04.1", "focal segmental glomerulosclerosis"),
 )
+
+# ICD and the ontologies word these differently.
+_BY_MEANING: tuple[Row, ...] = (
+    ("008.45", "A04.7", "Clostridium difficile colitis"),
+    ("070.[23]", "B16 B18.[01] B19.1", "hepatitis B"),
+    ("140 141 143 144 145 195.0", "C00 C01 C02 C03 C04 C05 C06 C76.0", "head and neck cancer"),
+    ("146 147 148", "C09 C10 C11 C12 C13", "pharynx cancer"),
+    ("153.[0-46-9]", "C18.[02-9]", "colon cancer"),
+    ("155.1", "C22.1", "bile duct cancer"),
+    ("158.0", "C48.0", "retroperitoneal cancer"),
+    ("163", "C38.4", "pleural cancer"),
+    ("164.[23]", "C38.[1-3]", "mediastinal cancer"),
+    ("170", "C40 C41", "bone cancer"),
+    ("172", "C43", "melanoma"),
+    ("173", "C44", "skin cancer"),
+    ("180", "C53", "cervical cancer"),
+    ("187.[1-4]", "C60", "penile cancer"),
+    ("", "C45", "malignant mesothelioma"),
+    ("", "C47", "peripheral nervous system neoplasm"),
+    ("200 202.[0-278]", "C82 C83 C84 C85 C86", "lymphoma"),
+    ("242.0", "E05.0", "Graves' disease"),
+    ("250.?[13]", "E10", "type 1 diabetes mellitus"),
+    ("305.[2-7]", "F11.1 F12.1 F13.1 F14.1 F15.1 F16.1", "drug abuse"),
+    ("345", "G40", "epilepsy"),
+    ("402 403 404", "I11 I12 I13", "hypertension"),
+    ("403 404", "I12 I13", "chronic kidney disease"),
+    ("404.?[13]", "I13.[02]", "heart failure"),
+    ("410", "I21.[0-49] I22", "acute myocardial infarction"),
+    ("414.0", "I25.[17] I25.81", "coronary artery disease"),
+    ("437.3", "I67.1", "intracranial aneurysm"),
+    ("441.[12]", "I71.[12]", "thoracic aortic aneurysm"),
+    ("441.[34]", "I71.[34]", "abdominal aortic aneurysm"),
+    ("453.[45]", "I82.[45]", "deep vein thrombosis"),
+    ("491.2 493.2 496", "J44.[019]", "chronic obstructive pulmonary disease"),
+    ("493", "J45", "asthma"),
+    ("507.0", "J69.0", "aspiration pneumonia"),
+    ("555", "K50", "Crohn's disease"),
+    ("556", "K51.[0-3589]", "ulcerative colitis"),
+    ("562.?[02]", "K57.[1359][01]", "intestinal diverticulum"),
+    ("574", "K80", "cholelithiasis"),
+    ("585", "N18", "chronic kidney disease"),
+    ("600.[02]", "N40.[01]", "benign prostatic hyperplasia"),
+    ("681 682", "", "soft tissue infection"),
+    ("696.0", "L40.5", "psoriatic arthritis"),
+    ("704.01", "L63", "alopecia areata"),
+    ("715", "M15 M16 M17 M18 M19", "osteoarthritis"),
+    ("722.[0-2]", "M50.2 M51.2", "intervertebral disc protrusion"),
+    ("722.[4-6]", "M50.3 M51.3", "degenerative disc disease"),
+    ("780.2", "R55", "syncope"),
+    ("780.4", "R42", "dizziness"),
+    ("", "N02.B", "IgA glomerulonephritis"),
+)
+
+ADDITIONS = _BY_CONVENTION + _BY_MEANING
+
+# Codes that a rule would take to something that they are not.
+DENIALS: tuple[Row, ...] = (("", "I21.[AB]", "coronary artery disease"),)
 
 # Disease Ontology files these under a disease that they are no form of.
-NOT_SUBTYPES = frozenset(
-    {
-        "DOID:6432",  # pulmonary hypertension
-        "DOID:10762",  # portal hypertension
-    }
+NOT_SUBTYPES = (
+    "ampulla of Vater cancer",
+    "compensatory emphysema",
+    "coronary artery anomaly",
+    "coronary artery vasospasm",
+    "cyclothymic disorder",
+    "hemoglobinopathy",
+    "interstitial emphysema",
+    "methemoglobinemia",
+    "orbital cancer",
+    "parapsoriasis",
+    "portal hypertension",
+    "pre-eclampsia",
+    "pulmonary hypertension",
+    "strabismus",
 )
 
-# Names that say too little to be worth a link, or whose meaning changes with their qualifier.
-VAGUE_NAMES = ("disease", "syndrome")
+# Without the organ that they qualify, these say too little to be worth a link.
+VAGUE_NAMES = (
+    "atrophy",
+    "degeneration",
+    "disease",
+    "hypertrophy",
+    "obstruction",
+    "perforation",
+    "rupture",
+    "stenosis",
+    "syndrome",
+)

@@ -1,7 +1,8 @@
 """What a code's description says that the patient has."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from psev.loaders.mapping.icd.words import Words, words_of
@@ -9,9 +10,12 @@ from psev.loaders.mapping.icd.words import Words, words_of
 # Causes of injury, history, screening and other contacts; and a baby's record of its mother's illness.
 _NO_CONDITION = re.compile(r"ICD9CM:([EV]|76[0-3])|ICD10CM:([V-Z]|P0[0-4])")
 _NOT_ACTIVE = re.compile(
-    r"(?<!not )\bin (\w+ ){0,4}remission|history of|, sequela$|^old |^healed |screening|suspected"
-    r"|without (a )?diagnosis|^underdosing",
-    re.IGNORECASE,
+    r"(?<!not )\bin (\w+ ){0,4}remission|history of|, sequela$|^old |^healed |screening|suspect"
+    r"|without (a )?diagnosis|underdosing|preglaucoma|borderline glaucoma"
+)
+# Most of ICD-10-CM repeats a few descriptions with these, so reading each once saves most of the time.
+_SIDE_OR_VISIT = re.compile(
+    r", (initial|subsequent) encounter.*| (left|right|unspecified)(?= (?!bundle|heart|vent|or |and )\w)"
 )
 _ASIDE = re.compile(r"\([^)]*\)|\[[^]]*]|,? not (elsewhere classified|otherwise specified)")
 _OR_UNSPECIFIED = re.compile(r"\b(other (specified )?(and|or) unspecified|(and|or) unspecified)\b")
@@ -27,7 +31,8 @@ _MODIFIERS = words_of(
     "acute subacute chronic on recurrent persistent paroxysmal permanent intermittent transient mild "
     "moderate severe left right bilateral unilateral generalized localized idiopathic iatrogenic acquired "
     "primary essential pure simple mixed drug induced postoperative postprocedural nontraumatic "
-    "spontaneous uncomplicated intractable adult juvenile senile type form site certain female male"
+    "spontaneous uncomplicated intractable adult juvenile senile type form site certain female male "
+    "closed open displaced nondisplaced"
 )
 # Whatever comes before one of these only narrows it. That is not so for hypertension, which may be ocular.
 _BROAD_KINDS = re.compile(
@@ -37,13 +42,14 @@ _BROAD_KINDS = re.compile(
     r"|malnutrition|hypothyroidism|hyperparathyroidism|hypotension|osteoporosis|osteoarthritis|gout"
     r"|psoriasis|obesity|pain|headache|jaundice|ascites|insomnia|constipation|hemorrhoids|hematuria"
     r"|dysphagia|tachycardia|hearing loss|thrombocytopenia|neutropenia|pancytopenia|hemiplegia|malaria"
-    r"|(?<!peri)(?<!peri )(?<!eosinophilic )[a-z]{3,}itis)$"
+    r"|laceration|fracture|abscess|(pulmonary|lung) fibrosis|pleural effusion|bradycardia|goiter|pneumothorax"
+    r"|[a-z]{3,}itis)$"
 )
 
 
 class Wording(NamedTuple):
     whole: Words
-    broader: list[Words]
+    wider: list[Words]
     """Names that the description implies, from the most specific."""
     companions: list[list[Words]]
     """The same for each condition that a combination code names after `with`."""
@@ -51,30 +57,34 @@ class Wording(NamedTuple):
     """Every word that the description does not deny."""
     is_choice: bool
     """It names several conditions, of which the patient may have only one."""
-    is_residual: bool
-    """It stands for whatever has no code of its own."""
 
 
-def is_condition(code: str, description: str) -> bool:
-    """Whether the code says that the patient has something now."""
-    return not (_NO_CONDITION.match(code) or _NOT_ACTIVE.search(description))
+def read_wordings(codes: Iterable[str], descriptions: Mapping[str, str]) -> dict[str, Wording]:
+    """The wording of each code that says that the patient has something now."""
+    read = cache(_read_wording)
+    wordings = (
+        (code, read(_SIDE_OR_VISIT.sub("", descriptions.get(code, "").lower())))
+        for code in codes
+        if not _NO_CONDITION.match(code)
+    )
+    return {code: wording for code, wording in wordings if wording}
 
 
-def read_wording(description: str) -> Wording:
-    description = description.lower()
+def _read_wording(description: str) -> Wording | None:
+    if _NOT_ACTIVE.search(description):
+        return None
     text = _OR_UNSPECIFIED.sub("other", _ASIDE.sub("", description)).replace("acute and chronic", "chronic")
     if _SPREAD.search(text):
         # A metastasis is no cancer of the organ that it has spread to.
-        return Wording(words_of(text), [words_of("metastasis")], [], frozenset(), False, True)
+        return Wording(words_of(text), [words_of("metastasis")], [], frozenset(), False)
     affirmed = _DENIAL.sub("", text)
-    main, *others = affirmed.split(" with ")
+    main, *others = re.split(r"(?<!associated) with ", affirmed)
     return Wording(
         whole=words_of(text),
-        broader=list(_implied_names(affirmed)),
+        wider=list(_implied_names(affirmed)),
         companions=[list(_implied_names(other)) for other in others if " or " not in other],
         affirmed=words_of(affirmed),
         is_choice=bool(_CHOICE.search(_QUALIFIER.split(main)[0]) or _is_list(main)),
-        is_residual="other" in description or "elsewhere" in description,
     )
 
 

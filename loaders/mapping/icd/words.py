@@ -6,7 +6,7 @@ from functools import cache
 Words = frozenset[str]
 
 _WORD = re.compile(r"[^\W_]+")
-_FILLER = frozenset({"", "of", "the", "nos", "nec", "unspecified", "specified", "other", "s"})
+_FILLER = frozenset({"", "of", "the", "nos", "nec", "nonspecific", "unspecified", "specified", "other", "s"})
 _SAME = {
     "abnormality": "abnormal",
     "calculi": "calculus",
@@ -26,6 +26,7 @@ _SAME = {
     "tumor": "neoplasm",
     "tumour": "neoplasm",
 }
+_ROOT_LENGTH = 7
 _MALIGNANT_NEOPLASM = frozenset({"malignant", "neoplasm"})
 
 
@@ -33,6 +34,11 @@ def words_of(name: str) -> Words:
     """Without case, order, plurals, British spellings and words such as `unspecified`."""
     words = frozenset(map(_stem, _WORD.findall(name.lower()))) - {""}
     return words - _MALIGNANT_NEOPLASM | {"cancer"} if words >= _MALIGNANT_NEOPLASM else words
+
+
+def spells_out(words: Words, name: Words) -> bool:
+    """Whether `words` has every word of `name`, whatever its ending: `degenerative` is `degeneration`."""
+    return bool(name) and {word[:_ROOT_LENGTH] for word in name} <= {word[:_ROOT_LENGTH] for word in words}
 
 
 @cache
