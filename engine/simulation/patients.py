@@ -14,7 +14,7 @@ from psev.engine.simulation.population import Population
 # Bounds the memory. Each chunk has its own random stream, so another size gives other patients.
 CHUNK_PATIENTS = 20_000
 
-_FIRST_DAY = int(np.datetime64("2024-01-01").astype(int))
+_FIRST_DAY = int(np.datetime64("2017-01-01").astype(int))
 _MEAN_DAYS_BETWEEN_VISITS = 50
 _RECORDED_AGAIN = 0.4
 _NEXT_CODE_RATIO = 0.25
@@ -142,7 +142,9 @@ def _measured(
     usual += np.sqrt(_PERSONAL_VARIANCE) * random.standard_normal(usual.shape)
 
     share, median, spread = np.array([(each.share, each.median, each.spread) for each in labs]).T
-    visit, lab = np.nonzero(random.random((len(visitor), len(labs))) < share)
+    is_made = random.random((len(visitor), len(labs))) < share
+    is_made[np.diff(visitor, prepend=-1) > 0, 0] = True
+    visit, lab = np.nonzero(is_made)
     score = usual[visitor[visit], lab] + np.sqrt(1 - _PERSONAL_VARIANCE) * random.standard_normal(len(lab))
     # Three significant digits for a typical result, as a laboratory would report it.
     scale = 10 ** np.maximum(2 - np.floor(np.log10(median)), 0)[lab]

@@ -51,4 +51,4 @@ class Population:
     background: Floats  # (findings,) the rate at which each arises with no cause
     codes: list[str]
     code_finding: Ints  # (codes,) a finding's first code is its commonest; it may have none
-    labs: list[Lab]
+    labs: list[Lab]  # the first is made at every first visit, so that nobody's record is empty

@@ -38,9 +38,9 @@ def consequences(graph: Graph, weight: Floats) -> csr_array:
     """
     rates = csr_array((len(weight), len(weight)))
     for cause, effect, metaedges, rate in _CONSEQUENCES:
-        edges = _edges(graph, cause, effect, metaedges)
-        edges.resize(rates.shape)
-        weighted = edges @ diags_array(weight)
+        edges = _edges(graph, cause, effect, metaedges).tocoo()
+        weights = np.asarray(weight[edges.col], dtype=np.float64)
+        weighted = csr_array((weights, (edges.row, edges.col)), shape=rates.shape)
         rates = csr_array(rates + diags_array(rate * _inverse(weighted.sum(axis=1))) @ weighted)
     return rates
 
