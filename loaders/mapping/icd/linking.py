@@ -39,8 +39,13 @@ class Linker:
         }
 
     def _own_routes(self, code: str, wording: Wording) -> Routes:
-        routes = dict.fromkeys(self._added.get(code, ()), "model-written")
-        self._fill(code, routes, self._offers(code, wording))
+        routes = self._fill(code, {}, self._offers(code, wording))
+        if added := self._added.get(code):
+            replaced = {self._targets.types[node] for node in added}
+            kept = {
+                node: route for node, route in routes.items() if self._targets.types[node] not in replaced
+            }
+            routes = kept | {node: routes.get(node, "model-written") for node in added}
         for companion in wording.companions:
             offers = ((self._targets.named(name), "with>name") for name in companion)
             routes = self._fill(code, {}, offers) | routes

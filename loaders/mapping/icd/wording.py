@@ -10,20 +10,24 @@ from psev.loaders.mapping.icd.words import Words, words_of
 # Causes of injury, history, screening and other contacts; and a baby's record of its mother's illness.
 _NO_CONDITION = re.compile(r"ICD9CM:([EV]|76[0-3])|ICD10CM:([V-Z]|P0[0-4])")
 _NOT_ACTIVE = re.compile(
-    r"(?<!not )\bin (\w+ ){0,4}remission|history of|, sequela$|^old |^healed |screening|suspect"
+    r"(?<!not )\bin (\w+ ){0,4}remission|history of|, sequela$|^old |^healed |infant of|screening|suspect"
     r"|without (a )?diagnosis|underdosing|preglaucoma|borderline glaucoma"
 )
 # Most of ICD-10-CM repeats a few descriptions with these, so reading each once saves most of the time.
 _SIDE_OR_VISIT = re.compile(
-    r", (initial|subsequent) encounter.*| (left|right|unspecified)(?= (?!bundle|heart|vent|or |and )\w)"
+    r", (initial|subsequent) encounter.*"
+    r"|, (delivered|(ante|post)partum condition|unspecified as to episode).*"
+    r"|(?<! and)(?<! or) (left|right|unspecified)(?= (?!bundle|heart|vent|or |and )\w)"
 )
 _ASIDE = re.compile(r"\([^)]*\)|\[[^]]*]|,? not (elsewhere classified|otherwise specified)")
 _OR_UNSPECIFIED = re.compile(r"\b(other (specified )?(and|or) unspecified|(and|or) unspecified)\b")
-_DENIAL = re.compile(r"\b(with or without|without|except|excluding|other than|not|no)\b.*")
+_DENIAL = re.compile(r"\b(with or without|without|except|excluding|other than|unrelated to|not|no)\b.*")
 _QUALIFIER = re.compile(
     r",| (?:with|due to|secondary to|associated with|complicating|following|during|from|in(?! situ)|of|at) "
 )
 _CHOICE = re.compile(r"\b(and|or)\b")
+# As in `Flatulence, eructation, and gas pain`, where what follows the first comma is no qualifier.
+_LIST = re.compile(r"\w++( \w++)?, \w++( \w++)?,? (and|or) ")
 _SPREAD = re.compile(r"secondary.*(neoplasm|tumor|carcinoma)|neoplasm.*secondary")
 
 # A condition with one of these in its name is still that condition.
@@ -84,18 +88,13 @@ def _read_wording(description: str) -> Wording | None:
         wider=list(_implied_names(affirmed)),
         companions=[list(_implied_names(other)) for other in others if " or " not in other],
         affirmed=words_of(affirmed),
-        is_choice=bool(_CHOICE.search(_QUALIFIER.split(main)[0]) or _is_list(main)),
+        is_choice=bool(_CHOICE.search(_QUALIFIER.split(main)[0]) or _LIST.match(main)),
     )
-
-
-def _is_list(text: str) -> bool:
-    """As in `Headache, dizziness and nausea`, where what follows the first comma is no qualifier."""
-    return bool(re.match(r"(\w+ ){0,1}\w+, (\w+ ){0,1}\w+,? (and|or) ", text))
 
 
 def _implied_names(text: str) -> Iterator[Words]:
     """Drop one trailing qualifier after another, and from each remainder its modifiers."""
-    ends = [] if _is_list(text) else [qualifier.start() for qualifier in _QUALIFIER.finditer(text)]
+    ends = [] if _LIST.match(text) else [qualifier.start() for qualifier in _QUALIFIER.finditer(text)]
     for end in reversed([*ends, len(text)]):
         words = words_of(text[:end])
         yield words
