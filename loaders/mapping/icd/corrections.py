@@ -96,13 +96,15 @@ ADDITIONS = _BY_CONVENTION + _BY_MEANING
 # Codes that a rule would take to something that they are not.
 DENIALS: tuple[Row, ...] = (
     ("154.8", "C21.8", "rectum cancer"),
-    ("156.8", "C24.8", "gallbladder cancer"),
+    ("155.1 156.8", "C22.1 C24.8", "gallbladder cancer"),
     ("158.8", "C48.8", "peritoneum cancer"),
     ("183.[3-9] 630", "C57 O01", "uterine cancer"),
+    ("202.4", "", "lymphatic system cancer"),
     ("239.6", "D49.6", "brain cancer"),
     ("373.32", "H01.11", "atopic dermatitis"),
     ("518.[12]", "J98.[23]", "chronic obstructive pulmonary disease"),
     ("522", "K04", "periodontitis"),
+    ("556", "K51", "Crohn's disease"),
     ("587", "N26", "hypertension"),
     ("779.0 780.3", "P90 R56", "epilepsy"),
     ("", "F53.0", "endogenous depression"),
