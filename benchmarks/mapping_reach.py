@@ -19,7 +19,7 @@ from psev.loaders.mapping.icd.targets import Targets
 from psev.loaders.mapping.icd.vocabulary import read_vocabulary
 
 LABELS = Path(__file__).parents[1] / "tests" / "mapping" / "icd_labels.tsv"
-SEED = 2010
+SEED = 2011
 MIN_STAYS = 11
 
 Pair = tuple[str, str]  # a code and a node

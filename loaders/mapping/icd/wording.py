@@ -10,8 +10,8 @@ from psev.loaders.mapping.icd.words import Words, words_of
 # Causes of injury, history, screening and other contacts; and a baby's record of its mother's illness.
 _NO_CONDITION = re.compile(r"ICD9CM:([EV]|76[0-3])|ICD10CM:([V-Z]|P0[0-4])")
 _NOT_ACTIVE = re.compile(
-    r"(?<!not )\bin (\w+ ){0,4}remission|history of|, sequela$|^old |^healed |infant of|screening|suspect"
-    r"|without (a )?diagnosis|underdosing|preglaucoma|borderline glaucoma"
+    r"(?<!not )\bin (\w+ ){0,4}remission|history of|sequela|late effect$|^old |^healed "
+    r"|infant of|screening|suspect|without (a )?diagnosis|underdosing|preglaucoma|borderline glaucoma"
 )
 # Most of ICD-10-CM repeats a few descriptions with these, so reading each once saves most of the time.
 _SIDE_OR_VISIT = re.compile(
