@@ -106,9 +106,7 @@ def _effects(causes: csr_array, rates: csr_array, random: Generator) -> csr_arra
     return _pairs(np.repeat(person, draws), effect, (causes.shape[0], rates.shape[1]))
 
 
-def _recorded(
-    population: Population, findings: csr_array, visits: Ints, random: Generator
-) -> tuple[Ints, Ints]:
+def _recorded(population: Population, findings: csr_array, visits: Ints, random: Generator) -> tuple[Ints, Ints]:
     """Visits and codes. A person's finding keeps one code, and is recorded at least once."""
     shares = _code_shares(population)
     person, finding = findings.nonzero()

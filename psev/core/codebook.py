@@ -1,9 +1,10 @@
 """Which nodes each EHR code stands for."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from psev.core.codes import nearest_listed
+from psev.core.codes import nearest_listed, system_of
 
 # A measurement's outcome. Only the first three are abnormal, and only those reach an entry point.
 HIGH, LOW, ABNORMAL, NORMAL, UNJUDGED = "high", "low", "abnormal", "normal", "unjudged"
@@ -37,3 +38,11 @@ class CodeBook:
         if outcome in (NORMAL, UNJUDGED):
             return []
         return [link.node for link in self.links_of(code) if link.outcome in ("", outcome)]
+
+    def codes_called(self, description: str) -> list[str]:
+        wanted = description.casefold()
+        return [code for code, text in self.descriptions.items() if text.casefold() == wanted]
+
+    @cached_property
+    def systems(self) -> list[str]:
+        return sorted(set(map(system_of, self.links)))

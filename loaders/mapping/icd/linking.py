@@ -42,9 +42,7 @@ class Linker:
         routes = self._fill(code, {}, self._offers(code, wording))
         if added := self._added.get(code):
             replaced = {self._targets.types[node] for node in added}
-            kept = {
-                node: route for node, route in routes.items() if self._targets.types[node] not in replaced
-            }
+            kept = {node: route for node, route in routes.items() if self._targets.types[node] not in replaced}
             routes = kept | {node: routes.get(node, "model-written") for node in added}
         for companion in wording.companions:
             offers = ((self._targets.named(name), "with>name") for name in companion)
@@ -60,9 +58,7 @@ class Linker:
         if code in self._catalog.children:
             # A category's title may list conditions without an `and` in sight, so its subcodes decide.
             return
-        wider = [
-            (name, (found, "wider-name")) for name in wording.wider if (found := self._targets.named(name))
-        ]
+        wider = [(name, (found, "wider-name")) for name in wording.wider if (found := self._targets.named(name))]
         if not wording.is_choice:
             wider += self._confirmed_references(code, wording)
         for _, offer in sorted(wider, key=lambda named: -len(named[0])):

@@ -89,9 +89,7 @@ class Targets:
         if term.startswith("HP:"):
             # Of several references to one vocabulary, some are to a narrower concept or to a cause.
             prefixes = [other.partition(":")[0] for other in near]
-            near = [
-                other for other, prefix in zip(near, prefixes, strict=True) if prefixes.count(prefix) == 1
-            ]
+            near = [other for other, prefix in zip(near, prefixes, strict=True) if prefixes.count(prefix) == 1]
         # Mondo is the hub between the other vocabularies.
         far = [other for hub in near if hub.startswith("MONDO:") for other in equivalents[hub]]
         return [term, *near, *far]

@@ -14,9 +14,7 @@ DISEASE_ONTOLOGY, MONDO, HPO = "disease-ontology", "mondo", "hpo"
 
 # The HPO tables spell out ranges of codes, so that `Neoplasm` has a thousand rows.
 _MOST_CODES_OF_A_CUI = 50
-_HPO_LINE = re.compile(
-    r'^(?:id: (HP:\d+)|name: (.+)|synonym: "(.+)" EXACT|xref: (UMLS|MSH):(\w+))', re.MULTILINE
-)
+_HPO_LINE = re.compile(r'^(?:id: (HP:\d+)|name: (.+)|synonym: "(.+)" EXACT|xref: (UMLS|MSH):(\w+))', re.MULTILINE)
 
 
 class Reference(NamedTuple):
@@ -73,9 +71,7 @@ def _add_mondo(vocabulary: Vocabulary, sources: Path) -> None:
                 vocabulary.labels[term] = label
                 vocabulary.equivalents[term].append(other)
                 vocabulary.equivalents[other].append(term)
-    for term, other, title in read_columns(
-        sources / files.MONDO_ICD10, "subject_id", "object_id", "object_label"
-    ):
+    for term, other, title in read_columns(sources / files.MONDO_ICD10, "subject_id", "object_id", "object_label"):
         code = code_curie(ICD10CM, other.partition(":")[2])
         vocabulary.references[code].append(Reference(term, MONDO, True))
         vocabulary.titles[code] = title

@@ -40,8 +40,7 @@ def write_simulated(
     _require_at_least(0, seed=seed)
     population, links = invent_population(graph, patients=patients, entry_points=entry_points, seed=seed)
     mappings = [
-        Mapping(code, f"Simulated {graph.nodes[node].name}", "related", graph.nodes[node].id)
-        for code, node in links
+        Mapping(code, f"Simulated {graph.nodes[node].name}", "related", graph.nodes[node].id) for code, node in links
     ]
 
     folder.mkdir(parents=True, exist_ok=True)

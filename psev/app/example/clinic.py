@@ -23,11 +23,7 @@ def code_rows() -> list[dict[str, str]]:
 
 def example_mappings(graph: Graph) -> list[Mapping]:
     ids = {node.name: node.id for node in graph.nodes}
-    return [
-        Mapping(row["code"], row["label"], row["match"], ids[row["node"]])
-        for row in code_rows()
-        if row["node"]
-    ]
+    return [Mapping(row["code"], row["label"], row["match"], ids[row["node"]]) for row in code_rows() if row["node"]]
 
 
 def example_population(graph: Graph) -> Population:

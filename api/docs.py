@@ -1,0 +1,61 @@
+"""The OpenAPI schema and its page, which loads nothing from the internet."""
+
+import html
+from contextlib import suppress
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.openapi.docs import get_swagger_ui_html
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from psev.api.access import STATIC_URL
+from psev.api.problems import MEDIA_TYPE
+from psev.core.errors import PsevError
+
+_DESCRIPTION = (
+    "Health records embedded in a biomedical knowledge graph. "
+    "Vectors are aggregates, not anonymised data. Results are for research, not care."
+)
+# The link that `psev serve` prints has the key after a #, which no browser sends or logs.
+_TAKE_KEY_FROM_LINK = """
+    onComplete() {
+        const key = new URLSearchParams(location.hash.slice(1)).get("key");
+        if (key) { ui.preauthorizeApiKey("key", key); history.replaceState(null, "", location.pathname); }
+    },
+    presets: ["""
+
+
+def add_docs(app: FastAPI) -> None:
+    @app.get("/", include_in_schema=False)
+    async def home() -> RedirectResponse:
+        return RedirectResponse("docs")
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> HTMLResponse:
+        page = get_swagger_ui_html(
+            openapi_url="openapi.json",
+            title="psev",
+            swagger_js_url=f".{STATIC_URL}/swagger-ui-bundle.js",
+            swagger_css_url=f".{STATIC_URL}/swagger-ui.css",
+            swagger_favicon_url=f".{STATIC_URL}/favicon.png",
+            swagger_ui_parameters={"deepLinking": False, "validatorUrl": None, "tryItOutEnabled": True},
+        )
+        return HTMLResponse(bytes(page.body).decode().replace("presets: [", _TAKE_KEY_FROM_LINK))
+
+    generate = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        schema = generate()
+        schema["security"] = [{}, {"key": []}]
+        schema["info"]["description"] = _DESCRIPTION
+        with suppress(PsevError):
+            if notice := app.state.workspace.run.notice:
+                schema["info"]["description"] += f"\n\n**{html.escape(notice)}**"
+        for operations in schema["paths"].values():
+            for operation in operations.values():
+                for status, response in operation["responses"].items():
+                    if not status.startswith("2"):
+                        response["content"] = {MEDIA_TYPE: response["content"].popitem()[1]}
+        return schema
+
+    app.openapi = openapi  # type: ignore[method-assign]

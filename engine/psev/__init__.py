@@ -1,0 +1,1 @@
+"""PSEVs (Nelson et al. 2019): restarts from patients, scores, neighbours and explanations."""

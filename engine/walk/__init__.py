@@ -1,0 +1,1 @@
+"""Random walks on the knowledge graph: its matrix, their solver and their shortest paths."""

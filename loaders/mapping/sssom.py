@@ -1,0 +1,78 @@
+"""The user's own links from codes to nodes, in SSSOM files."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from psev.core.codebook import HIGH, LOW, CodeBook, Link
+from psev.core.codes import lineage, nearest_listed, parse_code
+from psev.core.graph import Node
+from psev.core.identifiers import fold, hetionet_curie
+from psev.loaders.tables import Reader, named
+
+_REQUIRED = ("subject_id", "object_id")
+_OPTIONAL = ("predicate_id", "predicate_modifier", "subject_label")
+_NO_TERM = "sssom:notermfound"
+# Such a node says more than the record does, or something else.
+_UNUSABLE = "regexp_matches(lower(predicate_id), 'narrow|superclassof|differentfrom|disjointwith')"
+
+
+def apply_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node], builtin: CodeBook) -> CodeBook:
+    """A code that the files map, or whose ICD parent they map, has their links and no others."""
+    node_ids = {node.id.casefold(): node.id for node in nodes} | {node.id: node.id for node in nodes}
+    stated: dict[str, set[Link]] = defaultdict(set)
+    denied: dict[str, set[str]] = defaultdict(set)
+    descriptions = dict(builtin.descriptions)
+    for path in paths:
+        table = reader.open(path, named(*_REQUIRED, *_OPTIONAL))
+        remedy = "An SSSOM file needs the columns subject_id (a code), predicate_id and object_id (a node)."
+        required = {column: table.require(column, remedy) for column in _REQUIRED}
+        table.read(required | {column: table.find(column) for column in _OPTIONAL})
+        is_row = "NOT starts_with(coalesce(subject_id, ''), '#')"
+        table.report(f"{is_row} AND subject_id IS NOT NULL AND object_id IS NULL", "rows that name no node")
+        table.report(f"{is_row} AND {_UNUSABLE}", "rows that map a code to a narrower or different node")
+        rows = reader.db.execute(
+            f"""SELECT rowid, subject_id, object_id, predicate_modifier, subject_label FROM {table.name}
+            WHERE {is_row} AND object_id IS NOT NULL AND {_UNUSABLE} IS NOT TRUE ORDER BY rowid"""
+        ).fetchall()
+        for rowid, subject, object, modifier, label in rows:
+            code, outcome = _subject(subject or "")
+            if code is None:
+                remedy = "Write it with its system, as in ICD10CM:E11.9."
+                raise table.error("subject_id is not a code with a system.", remedy, rowid)
+            if label and not outcome:
+                descriptions.setdefault(code, label)
+            if object.casefold() == _NO_TERM:
+                stated.setdefault(code, set())
+                continue
+            curie = hetionet_curie(object)
+            node = node_ids.get(curie) or node_ids.get(curie.casefold())
+            if node is None:
+                remedy = "Use a node's CURIE, such as DOID:9352, or sssom:NoTermFound to map the code to nothing."
+                raise table.error(f"object_id '{object}' is not a node of the graph.", remedy, rowid)
+            if fold(modifier or "") == "not":
+                denied[code].add(node)
+            else:
+                stated[code].add(Link(node, f"sssom:{path.name}", outcome))
+
+    if not (stated or denied):
+        return builtin
+    links = {}
+    for code in {*builtin.links, *stated, *denied}:
+        mapped_as = nearest_listed(code, stated)
+        found = tuple(sorted(stated[mapped_as])) if mapped_as else builtin.links_of(code)
+        unwanted: set[str] = set()
+        for each in lineage(code):
+            unwanted |= denied.get(each, set())
+            if each == mapped_as:
+                break
+        links[code] = tuple(link for link in found if link.node not in unwanted)
+    return CodeBook(links, descriptions)
+
+
+def _subject(text: str) -> tuple[str | None, str]:
+    """`LOINC:2345-7#high` is a code and the outcome for which its link holds."""
+    code, _, outcome = text.rpartition("#")
+    if outcome.lower() in (HIGH, LOW):
+        return parse_code(code), outcome.lower()
+    return parse_code(text), ""

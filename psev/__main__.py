@@ -1,0 +1,3 @@
+from psev.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What a build puts into a run: for each model, how it is made and how it is opened."""

@@ -1,0 +1,126 @@
+"""Builds the PSEV model: count entry points, walk from each, and mix the walks as the patients do."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import reduce
+from operator import add
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from psev.app.models.inputs import BuildInputs
+from psev.app.models.psevs import FOLDER, Psevs, StoredEntryPoint
+from psev.app.storage.patients import Findings, read_findings
+from psev.app.storage.versions import Draft
+from psev.core.arrays import Ints
+from psev.core.codes import DRUG_SYSTEMS, system_of
+from psev.core.errors import InputError
+from psev.core.identifiers import DISEASE, SIDE_EFFECT, SYMPTOM
+from psev.engine.psev.restarts import Cooccurrence, Restarts
+from psev.engine.psev.vectors import mix, similarities
+from psev.engine.walk.solver import TOLERANCE, solve_basis
+
+RESTART = 0.1
+MAX_ENTRY_POINTS = 20_000
+
+
+def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
+    progress, threads, nodes = inputs.progress, inputs.threads, inputs.knowledge.graph.nodes
+    records = _Records(inputs)
+    patients, finding_patients = records.count()
+    entry_nodes = np.flatnonzero(patients >= inputs.min_patients)
+    _check_number(len(entry_nodes), inputs.min_patients)
+    restarts = Restarts.of(records.cooccurrence(entry_nodes), inputs.min_patients)
+
+    _, node_type = np.unique([node.type for node in nodes], return_inverse=True)
+    with progress.stage("Walking from each entry point", len(entry_nodes)) as advance:
+        basis = solve_basis(inputs.adjacency, node_type, entry_nodes, RESTART, threads=threads, advance=advance)
+        basis_sums = basis.sum(axis=1, dtype=np.float64)
+    with progress.stage("Mixing the PSEVs", len(nodes)) as advance:
+        vectors = mix(restarts.cohorts, basis, basis_sums, threads=threads, advance=advance)
+    with progress.stage("Comparing the PSEVs", len(nodes)) as advance:
+        similarity = similarities(vectors, threads=threads, advance=advance)
+
+    codes, side_effects_only = records.describe(finding_patients)
+    entry_points = [
+        # Rounded up, since an exact weight times the cohort's size could describe one patient.
+        StoredEntryPoint(
+            node, int(patients[node]), math.ceil(100 * left_out) / 100, node in side_effects_only, sorted(codes[node])
+        )
+        for node, left_out in zip(entry_nodes.tolist(), restarts.left_out, strict=True)
+    ]
+    with progress.stage("Writing the PSEVs"):
+        Psevs(
+            *(entry_points, basis, basis_sums, vectors.values, restarts.cohorts, restarts.population, similarity),
+            *(vectors.standard, vectors.standard_without_patients),
+        ).save(draft.folder / FOLDER)
+    draft.manifest[FOLDER] = {"entry_points": len(entry_points), "restart": RESTART, "tolerance": TOLERANCE}
+    by_type = Counter(nodes[each.node].type for each in entry_points)
+    listed = ", ".join(f"{count:,} {type}" for type, count in sorted(by_type.items()))
+    return f"Built a PSEV for each entry point with {inputs.min_patients} or more patients: {listed}."
+
+
+def _check_number(entry_points: int, min_patients: int) -> None:
+    if not entry_points:
+        raise InputError(
+            f"No node is reached by {min_patients} or more patients, so there is no PSEV to build.",
+            "Load more patients, or lower min_patients in psev.toml if your privacy rules allow it.",
+        )
+    if entry_points > MAX_ENTRY_POINTS:
+        raise InputError(
+            f"The records reach {entry_points:,} entry points, and the limit is {MAX_ENTRY_POINTS:,}.",
+            "Raise min_patients in psev.toml, or map codes to broader nodes.",
+        )
+
+
+class _Records:
+    """The snapshot as nodes. It is read a part at a time, once to choose entry points and once to sum."""
+
+    def __init__(self, inputs: BuildInputs) -> None:
+        self._inputs = inputs
+        self._nodes = inputs.knowledge.graph.nodes
+        self._position = {node.id: position for position, node in enumerate(self._nodes)}
+
+    def count(self) -> tuple[Ints, Counter[tuple[str, str]]]:
+        """The number of patients who reach each node, and who have each finding."""
+        patients = np.zeros(len(self._nodes), np.int64)
+        finding_patients: Counter[tuple[str, str]] = Counter()
+        for part, has_node in self._parts("Finding entry points"):
+            patients += has_node.sum(axis=0)
+            finding_patients.update(dict(zip(part.findings, part.has.sum(axis=0).tolist(), strict=True)))
+        return patients, finding_patients
+
+    def cooccurrence(self, entry_nodes: Ints) -> Cooccurrence:
+        parts = self._parts("Counting shared entry points")
+        return reduce(add, (Cooccurrence.of(has_node[:, entry_nodes]) for _, has_node in parts))
+
+    def describe(self, finding_patients: Counter[tuple[str, str]]) -> tuple[dict[int, set[str]], set[int]]:
+        """Each node's common codes, and the side effects that mostly stand for diagnoses with no better node."""
+        codes: dict[int, set[str]] = defaultdict(set)
+        lead: Counter[int] = Counter()
+        for (code, outcome), patients in finding_patients.items():
+            reached = self._reached(code, outcome)
+            is_diagnosis = not outcome and system_of(code) not in DRUG_SYSTEMS
+            has_no_better = is_diagnosis and all(self._nodes[n].type not in (DISEASE, SYMPTOM) for n in reached)
+            for node in reached:
+                lead[node] += patients if has_no_better else -patients
+                if patients >= self._inputs.min_patients:
+                    codes[node].add(code)
+        return codes, {node for node in lead if lead[node] > 0 and self._nodes[node].type == SIDE_EFFECT}
+
+    def _reached(self, code: str, outcome: str) -> set[int]:
+        ids = self._inputs.knowledge.codebook.nodes_of(code, outcome)
+        return {self._position[id] for id in ids if id in self._position}
+
+    def _parts(self, stage: str) -> Iterator[tuple[Findings, csr_array]]:
+        """Each part, with its (patients, nodes) matrix of ones."""
+        snapshot = self._inputs.snapshot
+        with self._inputs.progress.stage(stage, len(snapshot.manifest["parts"])) as advance:
+            for part in read_findings(snapshot, self._inputs.scratch):
+                pairs = [(row, node) for row, each in enumerate(part.findings) for node in self._reached(*each)]
+                rows, nodes = np.array(pairs, np.int32).reshape(-1, 2).T
+                shape = (len(part.findings), len(self._nodes))
+                leads_to = csr_array((np.ones(len(pairs), np.int32), (rows, nodes)), shape=shape)
+                yield part, (part.has @ leads_to).sign()
+                advance(1)

@@ -1,0 +1,1 @@
+"""One module per question that a run answers. Each function takes the run first."""

@@ -1,0 +1,89 @@
+"""Which entry points are alike."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from psev.app.queries.entry_points import EntryPoint, entry_point
+from psev.app.queries.lookup import find_entry_point
+from psev.app.queries.results import NodeLabel, Page, check_choice, page
+from psev.app.storage.run import Run
+from psev.core.identifiers import DISEASE
+from psev.core.limits import DEFAULT_LIMIT
+from psev.engine.psev.scores import best
+
+Space = Literal["psev"]
+_SPACES = get_args(Space)
+
+
+@dataclass
+class Neighbour(NodeLabel):
+    rank: int
+    similarity: float
+    """The cosine between the two PSEVs' z-scores, from -1 to 1."""
+    patients: int
+    side_effect_only: bool
+    """Whether it is a condition that the graph knows only as a side effect. Those count as diseases here."""
+    links: list[str]
+    """The types of the edges that already join it to the query."""
+
+
+@dataclass
+class Neighbours(Page):
+    query: EntryPoint
+    space: Space
+    items: list[Neighbour]
+
+    def remarks(self) -> list[str]:
+        return self.query.remarks()
+
+
+def similar(
+    run: Run,
+    node: str,
+    *,
+    space: Space = "psev",
+    type: str | None = None,
+    known: bool | None = None,
+    limit: int = DEFAULT_LIMIT,
+    offset: int = 0,
+) -> Neighbours:
+    """The entry points nearest to one, of its own type unless `type` names another or is `all`.
+
+    A condition that enters the graph only as a side effect counts as a disease.
+    """
+    check_choice("space", space, _SPACES)
+    graph, psevs, shown = run.graph, run.psevs, page(limit, offset)
+    row = find_entry_point(run, node)
+    query = psevs.entry_points[row]
+
+    if not type:
+        type = DISEASE if query.side_effect_only else graph.types[query.node]
+    if type.casefold() == "all":
+        wanted = np.ones(len(psevs.nodes), bool)
+    else:
+        # A graph with no Disease node can still have conditions.
+        type = DISEASE if type == DISEASE else graph.node_type(type)
+        span = graph.spans.get(type, slice(0, 0))
+        wanted = psevs.side_effect_only.copy() if type == DISEASE else np.zeros(len(psevs.nodes), bool)
+        wanted[slice(*psevs.nodes.searchsorted([span.start, span.stop]))] = True
+    wanted[row] = False
+
+    rows = np.flatnonzero(wanted)
+    similarity = psevs.similarity[row]
+    count = shown.stop if known is None else len(rows)
+    total, rows = len(rows), rows[best(similarity[rows], count, graph.id_order[psevs.nodes[rows]])]
+    ranks = np.arange(1, len(rows) + 1)
+    if known is not None:
+        kept = np.isin(psevs.nodes[rows], graph.neighbours(query.node)) == known
+        total, rows, ranks = int(kept.sum()), rows[kept], ranks[kept]
+    rows = rows[shown]
+
+    stored = [psevs.entry_points[row] for row in rows.tolist()]
+    columns = (ranks[shown].tolist(), similarity[rows].tolist(), graph.links(query.node, psevs.nodes[rows]))
+    items = [
+        Neighbour(*graph.label(each.node), rank, cosine, each.patients, each.side_effect_only, links)
+        for each, rank, cosine, links in zip(stored, *columns, strict=True)
+    ]
+    return Neighbours(run.id, run.notice, total, entry_point(run, row), space, items)

@@ -1,0 +1,131 @@
+"""Which nodes mark an entry point's cohort."""
+
+import io
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from psev.app.queries.entry_points import EntryPoint, entry_point
+from psev.app.queries.lookup import find_entry_point
+from psev.app.queries.results import NodeLabel, Page, Result, check_choice, page
+from psev.app.storage.run import Run
+from psev.app.storage.run_graph import RunGraph
+from psev.core.arrays import Floats, Ints
+from psev.core.limits import DEFAULT_LIMIT
+from psev.engine.psev.scores import best, ranks_of
+
+Score = Literal["z", "value"]
+_SCORES = get_args(Score)
+
+
+@dataclass
+class RankedNode(NodeLabel):
+    rank: int
+    """Its place among all nodes of its type, from 1."""
+    value: float
+    """The share of its time that the walk spends on it."""
+    z: float
+    """How far that value lies above its mean over all PSEVs, in standard deviations."""
+    rank_without_patients: int
+    """Its rank if the walk restarts only at the entry point itself: what the graph alone says."""
+    links: list[str]
+    """The types of the edges that already join it to the query."""
+
+
+@dataclass
+class Ranking(Page):
+    query: EntryPoint
+    score: Score
+    items: list[RankedNode]
+
+    def remarks(self) -> list[str]:
+        return self.query.remarks()
+
+
+@dataclass
+class Vector(Result):
+    query: EntryPoint
+    score: Score
+    ids: list[str]
+    """Every node, by type and then by id."""
+    values: list[float]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"id": id, self.score: value} for id, value in zip(self.ids, self.values, strict=True)]
+
+    def to_numpy(self) -> Floats:
+        return np.array(self.values, np.float32)
+
+    def to_npy(self) -> bytes:
+        np.save(file := io.BytesIO(), self.to_numpy())
+        return file.getvalue()
+
+
+def rank(
+    run: Run,
+    node: str,
+    *,
+    type: str | None = None,
+    score: Score = "z",
+    known: bool | None = None,
+    limit: int = DEFAULT_LIMIT,
+    offset: int = 0,
+) -> Ranking:
+    """The nodes of an entry point's PSEV, best first. `known` keeps those with links to it, or without.
+
+    >>> workspace.rank("multiple sclerosis", type="Gene", known=False).to_pandas()
+    """
+    check_choice("score", score, _SCORES)
+    graph, psevs, shown = run.graph, run.psevs, page(limit, offset)
+    row, span = find_entry_point(run, node), graph.span(type)
+    query = psevs.entry_points[row].node
+
+    values = psevs.values[row, span]
+    z = psevs.standard.z(values, span)
+    scores = z if score == "z" else values
+    alone = psevs.basis[row, span] / np.float32(psevs.basis_sums[row])
+    if score == "z":
+        alone = psevs.standard_without_patients.z(alone, span)
+
+    if known is None:
+        total, chosen = len(scores), best(scores, shown.stop, graph.id_order[span])[shown]
+    else:
+        linked = np.zeros(len(graph.ids), bool)
+        linked[graph.neighbours(query)] = True
+        kept = np.flatnonzero(linked[span] == known)
+        total, chosen = len(kept), kept[best(scores[kept], shown.stop, graph.id_order[span][kept])[shown]]
+
+    nodes = chosen + span.start
+    if type and known is None:
+        ranks: Ints = np.arange(offset + 1, offset + 1 + len(chosen))
+    else:
+        ranks = _ranks_within_type(graph, scores, span, nodes)
+    columns = (nodes, ranks, values[chosen], z[chosen], _ranks_within_type(graph, alone, span, nodes))
+    ids, names, types = graph.ids, graph.names, graph.types
+    items = [
+        RankedNode(ids[node], names[node], types[node], rank, value, z, rank_alone, links)
+        for node, rank, value, z, rank_alone, links in zip(
+            *(column.tolist() for column in columns), graph.links(query, nodes), strict=True
+        )
+    ]
+    return Ranking(run.id, run.notice, total, entry_point(run, row), score, items)
+
+
+def vector(run: Run, node: str, *, score: Score = "value") -> Vector:
+    """An entry point's whole PSEV."""
+    check_choice("score", score, _SCORES)
+    row = find_entry_point(run, node)
+    values = run.psevs.values[row] if score == "value" else run.psevs.standard.z(run.psevs.values[row])
+    return Vector(run.id, run.notice, entry_point(run, row), score, list(run.graph.ids), values.tolist())
+
+
+def _ranks_within_type(graph: RunGraph, scores: Floats, span: slice, nodes: Ints) -> Ints:
+    """`scores` are those of the nodes in `span`, which is one type or all."""
+    if span.stop - span.start < len(graph.ids):
+        return ranks_of(scores, nodes - span.start)
+    ranks, types, spans = np.empty(len(nodes), np.int64), graph.type_numbers[nodes], list(graph.spans.values())
+    for type in set(types.tolist()):
+        among = types == type
+        ranks[among] = ranks_of(scores[spans[type]], nodes[among] - spans[type].start)
+    return ranks

@@ -1,0 +1,94 @@
+"""What the results of all queries share. As JSON, a result is the REST reply."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import orjson
+
+from psev.core.errors import QueryError
+from psev.core.limits import MAX_LIMIT
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Documented:
+    """Lets the text under each field describe it in the OpenAPI schema."""
+
+    __pydantic_config__: ClassVar = {"use_attribute_docstrings": True}
+
+
+@dataclass
+class NodeLabel(Documented):
+    id: str
+    """A CURIE, such as DOID:2377."""
+    name: str
+    type: str
+
+
+@dataclass
+class Result(Documented):
+    run: str
+    """The run that this came from."""
+    notice: str | None
+    """What the workspace wants every reader of its results to know."""
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The result as a flat table."""
+        return [flat(item) for item in getattr(self, "items", [])]
+
+    def remarks(self) -> list[str]:
+        """What a reader of that table needs to be told beside it."""
+        return []
+
+    def to_pandas(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows())
+
+    def to_json(self) -> bytes:
+        return orjson.dumps(self, option=orjson.OPT_SERIALIZE_NUMPY)
+
+    def to_csv(self) -> str:
+        """With the notice in a last column, so that it stays with the rows."""
+        rows = [row | {"notice": self.notice} if self.notice else row for row in self.rows()]
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerows([list(rows[0])] if rows else [])
+        writer.writerows(map(_inert, row.values()) for row in rows)
+        return text.getvalue()
+
+
+@dataclass
+class Page(Result):
+    total: int
+    """How many items there are on all pages."""
+
+
+def flat(item: Any, *, without: Sequence[str] = ()) -> dict[str, Any]:
+    row = {name: value for name, value in asdict(item).items() if name not in without}
+    return {name: "; ".join(value) if isinstance(value, list) else value for name, value in row.items()}
+
+
+def page(limit: int, offset: int) -> slice:
+    check_range("limit", limit, MAX_LIMIT)
+    check_range("offset", offset, 2**31)
+    return slice(offset, offset + limit)
+
+
+def check_range(name: str, value: int, most: int) -> None:
+    if not 0 <= value <= most:
+        raise QueryError(f"{name} is {value}.", f"Give a number from 0 to {most:,}.")
+
+
+def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
+    if value not in choices:
+        raise QueryError(f"There is no {name} '{value}'.", f"Choose from: {', '.join(choices)}.")
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

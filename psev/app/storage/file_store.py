@@ -1,0 +1,37 @@
+"""The graph store that needs no server: Parquet files in the workspace."""
+
+from pathlib import Path
+
+from psev.app.storage import files
+from psev.app.storage.versions import Versions
+from psev.core.errors import NotBuiltError
+from psev.core.graph import Graph, Node
+from psev.core.progress import Progress
+from psev.core.store import Knowledge
+
+FORMAT = 1
+
+
+class FileStore:
+    def __init__(self, folder: Path) -> None:
+        self._versions = Versions(folder, FORMAT, "Run `psev load` again.")
+
+    def write(self, knowledge: Knowledge, progress: Progress) -> None:
+        graph = knowledge.graph
+        with progress.stage("Storing the graph"), self._versions.publishing() as draft:
+            files.write_nodes(draft.folder / "nodes.parquet", graph.nodes)
+            files.write_json(draft.folder / "relations.json", graph.relations)
+            edges = {"source": graph.source, "target": graph.target, "relation": graph.relation}
+            files.write_table(draft.folder / "edges.parquet", **edges)
+            files.write_codebook(draft.folder / "codebook", knowledge.codebook)
+        self._versions.delete_all_but([draft.id])
+
+    def read(self, progress: Progress) -> Knowledge:
+        id = self._versions.current_id()
+        if id is None:
+            raise NotBuiltError("The workspace's store is empty.", "Run `psev load`.")
+        with progress.stage("Reading the store"), self._versions.reading(self._versions.open(id).folder) as folder:
+            nodes = list(map(Node, *files.read_node_columns(folder / "nodes.parquet")))
+            relations = files.relations_from(files.read_json(folder / "relations.json"))
+            edges = (column.to_numpy() for column in files.read_table(folder / "edges.parquet").columns)
+            return Knowledge(Graph(nodes, relations, *edges), files.read_codebook(folder / "codebook"))

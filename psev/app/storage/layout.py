@@ -1,0 +1,59 @@
+"""Where a workspace keeps what it makes: in `.psev`, which only its owner can read."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from psev.app.storage.versions import Versions, write_privately
+from psev.core.errors import BusyError, StoreError
+
+SNAPSHOT_FORMAT = 1
+RUN_FORMAT = 1
+
+
+class Layout:
+    def __init__(self, workspace: Path) -> None:
+        self.workspace = workspace
+        self.folder = workspace / ".psev"
+        self.store = self.folder / "store"
+        self.scratch = self.folder / "scratch"
+        self.snapshots = Versions(self.folder / "patients", SNAPSHOT_FORMAT, "Run `psev load` again.")
+        self.runs = Versions(self.folder / "runs", RUN_FORMAT, "Run `psev build` again.")
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """The right to change the workspace, with an empty scratch folder. One process has it at a time."""
+        from filelock import FileLock, Timeout
+
+        with self._writing(), ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(self.folder / "lock", timeout=0, mode=0o600))
+            except Timeout:
+                raise BusyError(f"Another load or build is running in {self.workspace}.", "Let it end.") from None
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            self.scratch.mkdir(mode=0o700)
+            stack.callback(shutil.rmtree, self.scratch, ignore_errors=True)
+            yield
+
+    def analyst_key(self) -> str:
+        path = self.folder / "analyst-key"
+        with self._writing():
+            if not (path.exists() and path.read_text(encoding="utf-8").strip()):
+                write_privately(path, secrets.token_urlsafe(32))
+            return path.read_text(encoding="utf-8").strip()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            self.folder.chmod(0o700)
+            if not (self.folder / ".gitignore").exists():
+                write_privately(self.folder / ".gitignore", "*")
+            yield
+        except OSError as error:
+            cause = f"Cannot write to {self.folder}: {error.strerror or error}."
+            raise StoreError(cause, "Check the folder's owner and the disk's free space.") from None
+        except MemoryError:
+            raise StoreError("Memory ran out.", "Raise min_patients, or use a larger machine.") from None

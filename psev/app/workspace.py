@@ -1,0 +1,128 @@
+"""The one front that Python, the command line and REST all call."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+from psev.app.queries import codes, entry_points, explanation, neighbours, nodes, paths, ranking
+from psev.app.queries.runs import Runs, list_runs
+from psev.app.storage.layout import Layout
+from psev.app.storage.run import Run
+from psev.core.errors import NotBuiltError
+from psev.core.limits import DEFAULT_LIMIT
+from psev.core.progress import Progress
+
+if TYPE_CHECKING:
+    from psev.app.build import BuildReport
+    from psev.app.load import LoadReport
+    from psev.core.settings import Settings
+    from psev.core.store import GraphStore
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+
+def _of_current_run(
+    query: Callable[Concatenate[Run, Arguments], Answer],
+) -> Callable[Concatenate["Workspace", Arguments], Answer]:
+    """A query as a method. It takes the run once, so its answer comes wholly from one."""
+
+    def method(self: "Workspace", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        return query(self.run, *args, **kwargs)
+
+    return wraps(query)(method)
+
+
+class Workspace:
+    """A folder with a `psev.toml`: one patient population.
+
+    >>> workspace = Workspace("my-study")
+    >>> workspace.load(), workspace.build()
+    >>> workspace.rank("asthma", type="Gene").to_pandas()
+
+    Loads and builds import their tools when called, so that a query starts without them.
+    """
+
+    rank = _of_current_run(ranking.rank)
+    vector = _of_current_run(ranking.vector)
+    similar = _of_current_run(neighbours.similar)
+    explain = _of_current_run(explanation.explain)
+    paths = _of_current_run(paths.paths)
+    node = _of_current_run(nodes.node)
+    edges = _of_current_run(nodes.edges)
+    nodes = _of_current_run(nodes.nodes)
+    entry_points = _of_current_run(entry_points.entry_points)
+    code = _of_current_run(codes.code)
+
+    def __init__(self, path: str | os.PathLike[str] = ".") -> None:
+        self.path = Path(path).expanduser().resolve()
+        if self.path.is_file():
+            self.path = self.path.parent
+        self.layout = Layout(self.path)
+        self._run: Run | None = None
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.path)!r})"
+
+    @property
+    def run(self) -> Run:
+        """The current run. A build by any process changes it."""
+        id, run = self.layout.runs.current_id(), self._run
+        if id is None:
+            remedy = "Run `psev load` and `psev build` there, choose another --workspace, or try `psev demo`."
+            raise NotBuiltError(f"Nothing has been built in {self.path}.", remedy)
+        if run is None or run.id != id:
+            run = self._run = Run(self.layout.runs, id)
+        return run
+
+    def runs(self, *, limit: int = DEFAULT_LIMIT, offset: int = 0) -> Runs:
+        """Every run, the newest first."""
+        return list_runs(self.run, self.layout.runs, limit, offset)
+
+    def load(self, *, progress: Progress | None = None) -> "LoadReport":
+        """Read the inputs into the graph store and a new patient snapshot."""
+        from psev.app.load import load
+
+        settings = self._settings()
+        with self.layout.changing():
+            return load(self.layout, settings, self._store(settings), progress or Progress())
+
+    def build(self, *, progress: Progress | None = None, threads: int | None = None) -> "BuildReport":
+        """Make a new current run from what was last loaded; if nothing was, load first."""
+        from psev.app.build import build
+        from psev.engine.threads import usable_cores
+
+        settings, progress, snapshots = self._settings(), progress or Progress(), self.layout.snapshots
+        loaded = [] if snapshots.current_id() else [str(self.load(progress=progress))]
+        with self.layout.changing():
+            snapshot = snapshots.open(snapshots.current_id() or "")
+            report = build(self.layout, settings, self._store(settings), snapshot, progress, threads or usable_cores())
+        with progress.stage("Compiling the path search"):
+            self.warm_up()
+        report.notes[:0] = loaded
+        return report
+
+    def warm_up(self) -> None:
+        """Open the run and load the compiled path search, so that no query waits for either."""
+        graph = self.run.graph
+        node = int(graph.adjacency.degree.argmax())
+        for other in graph.neighbours(node)[:1]:
+            self.paths(graph.ids[node], graph.ids[other])
+
+    def analyst_key(self) -> str:
+        """The workspace's own analyst key, made on first use and kept in a file that only its owner can read."""
+        if not self.layout.folder.is_dir():
+            self._settings()  # Says so if this is no workspace.
+        return self.layout.analyst_key()
+
+    def _settings(self) -> "Settings":
+        from psev.core.settings import read_settings
+
+        return read_settings(self.path)
+
+    def _store(self, settings: "Settings") -> "GraphStore":
+        from psev.app.storage.file_store import FileStore
+
+        return FileStore(self.layout.store)

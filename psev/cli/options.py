@@ -1,0 +1,20 @@
+"""The options that commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+WorkspaceFolder = Annotated[Path, Option("--workspace", "-w", metavar="DIR", help="The folder with psev.toml.")]
+Format = Annotated[Literal["table", "csv", "json"], Option(help="JSON is the REST reply.")]
+NodeText = Annotated[str, Argument(help="A node's id or name, a gene symbol, or an EHR code.")]
+NodeType = Annotated[str | None, Option(help="Keep one node type, such as Gene.")]
+Known = Annotated[bool | None, Option(help="Keep the items with links to the query, or those without.")]
+Direct = Annotated[bool, Option(help="Whether a path may be the edge between its two ends.")]
+Exclude = Annotated[list[str] | None, Option(help="An edge type that paths leave out, such as AeG. Repeatable.")]
+Limit = Annotated[int, Option(help="How many items to show.")]
+Offset = Annotated[int, Option(help="How many items to pass over first.")]
+Host = Annotated[str, Option(help="Any address but loopback needs PSEV_READER_KEY.")]
+Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")]
+
+HERE = Path()

@@ -1,0 +1,76 @@
+"""The commands that make, fill and serve a workspace."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+import psev
+from psev.cli.options import HERE, Host, Port, WorkspaceFolder
+from psev.cli.output import Bars, say, show
+
+commands = Typer()
+
+_FIRST_CONDITION = "type 2 diabetes mellitus"
+
+
+@commands.command()
+def demo(
+    name: Annotated[
+        Literal["example", "nhds"], Argument(help="A model-written illustration, or 151,551 real discharges.")
+    ] = "example",
+    workspace: Annotated[
+        Path | None, Option("--workspace", "-w", metavar="DIR", help="[default: ./psev-demo-NAME]")
+    ] = None,
+    serving: Annotated[bool, Option("--serve/--no-serve")] = True,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+) -> None:
+    """Make a workspace, build it, print a first result and serve it."""
+    from psev.app.demo import write_demo
+
+    folder = workspace or Path(f"psev-demo-{name}")
+    write_demo(name, folder)
+    load(folder)
+    build(folder)
+    show(psev.Workspace(folder).rank(_FIRST_CONDITION, type="Gene", limit=10), "table")
+    say(f"\nAsk why: psev explain '{_FIRST_CONDITION}' FTO --workspace {shlex.quote(str(folder))}")
+    if serving:
+        serve(folder, host, port)
+
+
+@commands.command()
+def load(workspace: WorkspaceFolder = HERE) -> None:
+    """Read the inputs into the graph store and the patient tables."""
+    say(str(psev.Workspace(workspace).load(progress=Bars())))
+
+
+@commands.command()
+def build(
+    workspace: WorkspaceFolder = HERE,
+    threads: Annotated[int | None, Option(min=1, help="Changes no result.  [default: every core]")] = None,
+) -> None:
+    """Make a new current run from what was loaded."""
+    say(str(psev.Workspace(workspace).build(progress=Bars(), threads=threads)))
+
+
+@commands.command()
+def serve(
+    workspace: WorkspaceFolder = HERE,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    allow_host: Annotated[list[str] | None, Option(help="Another name by which clients reach the server.")] = None,
+    allow_origin: Annotated[list[str] | None, Option(help="A web origin whose pages may call it.")] = None,
+) -> None:
+    """Serve the current run over REST."""
+    from psev.api import server
+
+    server.serve(
+        psev.Workspace(workspace),
+        host,
+        port,
+        hosts=allow_host or (),
+        origins=allow_origin or (),
+        announce=lambda link: say(f"Serving at {link} (Ctrl+C stops it)"),
+    )

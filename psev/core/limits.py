@@ -1,0 +1,10 @@
+"""Page sizes, which every interface shares."""
+
+DEFAULT_LIMIT = 50
+DEFAULT_PATHS = 10
+DEFAULT_CARRIERS = 10
+DEFAULT_PATHS_EACH = 3
+
+MAX_LIMIT = 25_000
+MAX_PATHS = 100_000
+MAX_PATHS_EACH = 100

@@ -1,0 +1,144 @@
+"""What `psev.toml` and the environment can say."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from platformdirs import user_cache_path
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from psev.core.errors import InputError
+from psev.core.identifiers import did_you_mean
+
+SETTINGS_FILE = "psev.toml"
+
+
+def _beside_settings(path: Path, info: ValidationInfo) -> Path:
+    assert info.context is not None
+    return Path(info.context["folder"], path.expanduser())
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str | dict) else value
+
+
+LocalPath = Annotated[Path, AfterValidator(_beside_settings)]
+LocalPaths = Annotated[list[LocalPath], BeforeValidator(_as_list)]
+LowerCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                hint = did_you_mean(key, cls.model_fields, cutoff=0)
+                raise ValueError(f"unknown key '{key}'. {hint}Known here: {', '.join(cls.model_fields)}")
+        return given
+
+
+class GraphSettings(Section):
+    format: Annotated[Literal["hetionet"], LowerCase] = "hetionet"
+    nodes: LocalPath | None = None
+    edges: LocalPaths = []
+
+
+class Columns(Section):
+    """The header of each column that does not have its default name."""
+
+    person: str | None = None
+    visit: str | None = None
+    time: str | None = None
+    system: str | None = None
+    code: str | None = None
+    value: str | None = None
+    unit: str | None = None
+    low: str | None = None
+    high: str | None = None
+    flag: str | None = None
+    age: str | None = None
+    age_unit: str | None = None
+    sex: str | None = None
+
+
+class EhrSettings(Section):
+    format: Annotated[Literal["long", "wide"], LowerCase] = "long"
+    path: LocalPath
+    system: str | None = None
+    columns: Columns = Columns()
+    day_first: bool | None = None
+    decimal: Literal[".", ","] | None = None
+
+    @model_validator(mode="after")
+    def _check_pattern(self) -> Self:
+        if self.format == "wide":
+            try:
+                re.compile(self.columns.code or "")
+            except re.error as error:
+                raise ValueError(f"columns.code is not a regular expression ({error})") from None
+        return self
+
+
+class MappingSettings(Section):
+    files: LocalPaths = []
+    builtin: bool = True
+
+
+class Settings(Section):
+    sources: LocalPath | None = None
+    min_patients: Annotated[int, Field(ge=1, strict=True)] = 11
+    models: list[Literal["psev"]] = ["psev"]
+    notice: str | None = None
+    graph: GraphSettings = GraphSettings()
+    ehr: Annotated[list[EhrSettings], BeforeValidator(_as_list), Field(min_length=1)]
+    mapping: MappingSettings = MappingSettings()
+
+    @property
+    def sources_folder(self) -> Path:
+        return self.sources or Environment().sources
+
+
+class Environment(BaseSettings):
+    """The `PSEV_` variables: what differs between machines, or is secret."""
+
+    model_config = SettingsConfigDict(env_prefix="PSEV_", env_ignore_empty=True)
+
+    sources: Annotated[Path, AfterValidator(Path.resolve)] = user_cache_path("psev") / "sources"
+    reader_key: SecretStr | None = None
+    analyst_key: SecretStr | None = None
+
+
+def read_settings(folder: Path) -> Settings:
+    path = folder / SETTINGS_FILE
+    try:
+        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return Settings.model_validate(given, context={"folder": folder})
+    except OSError as error:
+        remedy = "Write one with an [[ehr]] table, choose another --workspace, or try `psev demo`."
+        raise InputError.at(path, f"{error.strerror}.", remedy) from None
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        remedy = "Save it as TOML in UTF-8. A path or pattern with backslashes goes in 'single quotes'."
+        raise InputError.at(path, f"{error}.", remedy) from None
+    except ValidationError as error:
+        problems = (
+            ".".join(str(part + 1) if isinstance(part, int) else part for part in problem["loc"])
+            + f": {problem['msg'].removeprefix('Value error, ')}"
+            for problem in error.errors()
+        )
+        cause = "; ".join(problem.removeprefix(": ") for problem in problems)
+        raise InputError.at(path, f"{cause}.", "Correct the setting.") from None
