@@ -1,10 +1,11 @@
 """Why a node scores as it does, and how two nodes are joined."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from psev.api.parameters import Direct, Exclude, Limit, Offset, Source, Target, reply, workspace
+from psev.api.parameters import Direct, Exclude, Limit, Offset, Source, Target, quick_reply, reply, workspace
 from psev.app.queries.explanation import Explanation, Method
 from psev.app.queries.paths import Paths
 from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_PATHS, DEFAULT_PATHS_EACH, MAX_PATHS_EACH
@@ -13,7 +14,7 @@ router = APIRouter(prefix="/v1", tags=["Explanations"])
 
 
 @router.get("/paths", response_model=Paths)
-def paths(
+async def paths(
     request: Request,
     source: Source,
     target: Target,
@@ -23,7 +24,10 @@ def paths(
     offset: Offset = 0,
 ) -> Response:
     """The shortest paths between two nodes, the likeliest walk first."""
-    return reply(workspace(request).paths(source, target, direct=direct, exclude=exclude, limit=limit, offset=offset))
+    query = partial(
+        workspace(request).paths, source, target, direct=direct, exclude=exclude, limit=limit, offset=offset
+    )
+    return await quick_reply(request, query, source, target, items=offset + limit)
 
 
 @router.get("/explain", response_model=Explanation)

@@ -1,10 +1,11 @@
 """Entry points, their PSEVs and their neighbours."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from psev.api.parameters import Known, Limit, NodeId, NodeType, Offset, reply, workspace
+from psev.api.parameters import Known, Limit, NodeId, NodeType, Offset, quick_reply, reply, workspace
 from psev.app.queries.entry_points import EntryPoints
 from psev.app.queries.neighbours import Neighbours, Space
 from psev.app.queries.ranking import Ranking, Score, Vector
@@ -34,7 +35,7 @@ def vector(
 
 
 @router.get("/psev/{id:path}", response_model=Ranking)
-def rank(
+async def rank(
     request: Request,
     id: NodeId,
     type: NodeType = None,
@@ -44,11 +45,12 @@ def rank(
     offset: Offset = 0,
 ) -> Response:
     """The nodes that mark an entry point's cohort, best first."""
-    return reply(workspace(request).rank(id, type=type, score=score, known=known, limit=limit, offset=offset))
+    query = partial(workspace(request).rank, id, type=type, score=score, known=known, limit=limit, offset=offset)
+    return await quick_reply(request, query, id, items=offset + limit)
 
 
 @router.get("/similar/{id:path}", response_model=Neighbours)
-def similar(
+async def similar(
     request: Request,
     id: NodeId,
     space: Space = "psev",
@@ -58,7 +60,8 @@ def similar(
     offset: Offset = 0,
 ) -> Response:
     """The nearest entry points. A condition that enters only as a side effect counts as a disease."""
-    return reply(workspace(request).similar(id, space=space, type=type, known=known, limit=limit, offset=offset))
+    query = partial(workspace(request).similar, id, space=space, type=type, known=known, limit=limit, offset=offset)
+    return await quick_reply(request, query, id, items=offset + limit)
 
 
 @router.get("/entry-points", response_model=EntryPoints)

@@ -40,25 +40,40 @@ class Standard:
 
 def best(scores: Floats, count: int, tie_order: Ints | None = None) -> Ints:
     """The positions of the `count` highest scores, best first. Ties go by `tie_order`, else by position."""
-    if 0 < count < len(scores):
-        positions = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    if count == 0 or count >= len(scores):
+        positions = np.arange(len(scores) if count else 0)
     else:
-        positions = np.arange(len(scores))
+        # The best of a sample are no better than the best of all, so they make a quick first cut.
+        sample = scores[:: max(1, len(scores) // (32 * count))]
+        positions = (scores >= np.partition(sample, -count)[-count]).nonzero()[0]
+        if len(sample) < len(scores):
+            left = scores[positions]
+            positions = positions[left >= np.partition(left, -count)[-count]]
     ties = positions if tie_order is None else tie_order[positions]
     return positions[np.lexsort((ties, -scores[positions]))[:count]]
 
 
+def places_in_groups(group: Ints) -> Ints:
+    """Each item's place, from 1, among the items of its own group."""
+    order = group.argsort(kind="stable")
+    places = np.empty(len(group), np.int64)
+    places[order] = np.arange(1, len(group) + 1) - group[order].searchsorted(group[order])
+    return places
+
+
 def ranks_of(scores: Floats, positions: Ints) -> Ints:
     """The ranks, from 1, that these positions have among all the scores."""
-    if len(positions) > 500:
+    if not 0 < len(positions) <= 500:
         ranks = np.empty(len(scores), np.int64)
         ranks[best(scores, len(scores))] = np.arange(1, len(scores) + 1)
         return ranks[positions]
     # For a page, it is quicker to sort only the scores that can outrank it.
     own = scores[positions]
-    rivals = np.sort(scores.compress(scores >= own.min(initial=np.inf)))
-    not_above = rivals.searchsorted(own, "right")
-    ranks = len(rivals) - not_above + 1
-    for tied in np.flatnonzero(not_above - rivals.searchsorted(own) > 1).tolist():
-        ranks[tied] += np.count_nonzero(scores[: positions[tied]] == own[tied])
+    contenders = (scores >= own[own.argmin()]).nonzero()[0]
+    rivals = scores[contenders]
+    ascending = np.sort(rivals)
+    not_above = ascending.searchsorted(own, "right")
+    ranks = len(rivals) + 1 - not_above
+    for tied in (not_above - ascending.searchsorted(own) > 1).nonzero()[0].tolist():
+        ranks[tied] += np.count_nonzero(rivals[: contenders.searchsorted(positions[tied])] == own[tied])
     return ranks

@@ -1,6 +1,6 @@
 """The solver's inner loops. Each row of `y` holds one node's value in `LANES` separate walks.
 
-No operation mixes lanes and none is reordered, so a walk does not depend on its block.
+No operation mixes lanes and none is reordered, so a walk does not depend on the others.
 """
 
 from typing import Any
@@ -72,32 +72,33 @@ def sweep(
     neighbours: Ints,
     y: Floats,
     sources: Ints,
+    lanes: Ints,
     restart: np.float32,
-    relaxation: Floats,
+    relaxation: np.float32,
     left: Floats,
     reach: Floats,
-    group_residual: Floats,
-    residual_bound: Floats,
-) -> None:
-    """One pass of over-relaxation, in place, adding to `group_residual` and `residual_bound`.
+) -> tuple[Floats, Floats]:
+    """One pass of over-relaxation, in place. These `lanes` restart at these `sources`, which ascend.
 
-    `sources` ascend, and a lane with no `relaxation` stays as it is.
+    Returns each lane's residual summed over each group, and a bound on its L1 norm.
     """
+    group_residual = np.zeros((left.shape[1], LANES), np.float32)
+    residual_bound = np.zeros(LANES, np.float32)
     total = np.empty(LANES, np.float32)
     damping = np.float32(1) - restart
-    lane_with_source = 0
+    next_source = 0
     for node in range(len(y)):
         start, stop = starts[node], starts[node + 1]
         for lane in range(LANES):
             total[lane] = 0
         for run in range(start, stop, _RUN):
             _add_rows(total, y, neighbours, run, min(run + _RUN, stop))
-        while lane_with_source < len(sources) and sources[lane_with_source] == node:
-            total[lane_with_source] += restart / damping
-            lane_with_source += 1
+        while next_source < len(sources) and sources[next_source] == node:
+            total[lanes[next_source]] += restart / damping
+            next_source += 1
         scale = damping / np.float32(stop - start)
         for lane in range(LANES):
-            total[lane] = relaxation[lane] * (total[lane] * scale - y[node, lane])
+            total[lane] = relaxation * (total[lane] * scale - y[node, lane])
         for lane in range(LANES):
             y[node, lane] += total[lane]
         weight = reach[node]
@@ -108,6 +109,7 @@ def sweep(
             if weight:
                 for lane in range(LANES):
                     group_residual[group, lane] += weight * total[lane]
+    return group_residual, residual_bound
 
 
 @compiled
@@ -125,10 +127,11 @@ def shift_groups(y: Floats, group: Ints, inverse: Floats, group_residual: Floats
 
 
 @compiled
-def write_walks(y: Floats, starts: Ints, nodes: Ints, out: Floats, rows: Ints) -> None:
-    """`out[rows[lane], nodes] = y[:, lane] * degree`, in tiles that stay in the cache."""
-    for tile in range(0, len(y), 128):
-        for lane in range(len(rows)):
-            walk = out[rows[lane]]
-            for node in range(tile, min(tile + 128, len(y))):
+def take_walks(y: Floats, lanes: Ints, starts: Ints, nodes: Ints, out: Floats, rows: Ints) -> None:
+    """Move `y[:, lanes] * degree` to `out[rows, nodes]` and clear the lanes, in tiles that stay in the cache."""
+    for tile in range(0, len(y), 64):
+        for index, lane in enumerate(lanes):
+            walk = out[rows[index]]
+            for node in range(tile, min(tile + 64, len(y))):
                 walk[nodes[node]] = max(y[node, lane], np.float32(0)) * np.float32(starts[node + 1] - starts[node])
+                y[node, lane] = 0

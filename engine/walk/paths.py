@@ -29,13 +29,22 @@ def shortest_paths(
     adjacency: Adjacency, bundles: Bundles, usable: Bools, source: int, target: int, *, direct: bool, most: int
 ) -> ShortestPaths:
     """The `most` likeliest, over the `usable` bundles. Equally likely ones come in the order of their nodes."""
-    starts, neighbours, of_slot = adjacency.starts, adjacency.neighbours, bundles.of_slot
+    total, nodes, along, odds = _search(
+        adjacency.starts, adjacency.neighbours, bundles.of_slot, usable, source, target, direct, most
+    )
+    # A count beyond 2**53 is no longer exact, and beyond 2**63 no longer fits a reply.
+    return ShortestPaths(int(min(total, 2**53)), nodes, along, 1 / odds)
+
+
+@compiled
+def _search(
+    starts: Ints, neighbours: Ints, of_slot: Ints, usable: Bools, source: int, target: int, direct: bool, most: int
+) -> tuple[float, Ints, Ints, Floats]:
     steps, length = _steps_on_paths(starts, neighbours, of_slot, usable, source, target, direct)
     if not length and source != target:
-        return ShortestPaths(0, np.empty((0, 1), np.int32), np.empty((0, 0), np.int32), np.empty(0))
+        return 0.0, np.empty((0, 1), np.int32), np.empty((0, 0), np.int32), np.empty(0)
     total, nodes, odds = _likeliest(starts, steps, length, source, target, most)
-    # A count beyond 2**53 is no longer exact, and beyond 2**63 no longer fits a reply.
-    return ShortestPaths(int(min(total, 2**53)), nodes, _bundles_along(starts, neighbours, of_slot, nodes), 1 / odds)
+    return total, nodes, _bundles_along(starts, neighbours, of_slot, nodes), odds
 
 
 @compiled

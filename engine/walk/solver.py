@@ -6,6 +6,8 @@ What converges slowest there is the weight that each node type holds, so before 
 system with one unknown per type sets that right, which halves the sweeps on Hetionet.
 """
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,14 +17,14 @@ from scipy.sparse.csgraph import connected_components
 from psev.core.arrays import Floats, Ints
 from psev.core.errors import ConvergenceError
 from psev.core.progress import Advance, ignore
-from psev.engine.threads import in_threads, spans
+from psev.engine.threads import in_threads
 from psev.engine.walk import kernels
 from psev.engine.walk.adjacency import Adjacency
 from psev.engine.walk.kernels import LANES
 
 TOLERANCE = 5e-5
 MAX_SWEEPS = 1000
-_RELAXATION = 1.1
+_RELAXATION = 1.12
 _CACHE_LINE = 64
 
 
@@ -47,24 +49,26 @@ def solve_basis(
     basis[alone, sources[alone]] = restart
     advance(int(alone.sum()))
 
-    matrix = csr_array((np.ones(len(adjacency.neighbours)), adjacency.neighbours, adjacency.starts), (size, size))
+    matrix = csr_array(
+        (np.ones(len(adjacency.neighbours)), adjacency.neighbours, adjacency.starts),
+        shape=(size, size),
+        dtype=np.float64,
+    )
     # In a symmetric matrix the strong components are the components, and are found without a transpose.
     _, component_of = connected_components(matrix, connection="strong")
-    blocks = []
+    shares = []
     for label in np.unique(component_of[sources[~alone]]):
         component = _Component.of(adjacency, node_type, np.flatnonzero(component_of == label), restart)
         rows = np.flatnonzero(component_of[sources] == label)
-        rows = rows[np.argsort(sources[rows])]
-        blocks += [(component, rows[span]) for span in spans(len(rows), LANES)]
+        count = min(threads, math.ceil(len(rows) / LANES))
+        shares += [(component, rows[first::count]) for first in range(count)]
 
-    def solve_block(block: tuple[_Component, Ints]) -> int:
-        component, rows = block
-        y = component.solve(np.searchsorted(component.nodes, sources[rows]), tolerance)
-        kernels.write_walks(y, component.starts, component.nodes, basis, rows)
-        return len(rows)
+    def solve_share(share: tuple[_Component, Ints]) -> None:
+        component, rows = share
+        for solved in component.solve(sources, rows, basis, tolerance):
+            advance(solved)
 
-    for solved in in_threads(solve_block, blocks, threads):
-        advance(solved)
+    list(in_threads(solve_share, shares, threads))
     return basis
 
 
@@ -96,29 +100,41 @@ class _Component:
         inverse = np.linalg.inv(coarse).astype(np.float32)
         return cls(nodes, starts, neighbours, restart, group, left, reach.astype(np.float32), inverse)
 
-    def solve(self, sources: Ints, tolerance: float) -> Floats:
-        """`y` as (size, LANES). Each lane stops by itself, once its residual proves its error small."""
+    def solve(self, sources: Ints, rows: Ints, basis: Floats, tolerance: float) -> Iterator[int]:
+        """Fill these rows of the basis, and yield how many each sweep finished.
+
+        A walk ends once its residual proves its error small, and the next takes over its lane.
+        """
         y = _aligned_zeros(len(self.nodes))
-        running = np.arange(LANES) < len(sources)
         group_residual = np.zeros((len(self.coarse_inverse), LANES), np.float32)
-        group_residual[self.group[sources], np.arange(len(sources))] = self.restart
-        for _ in range(MAX_SWEEPS):
-            kernels.shift_groups(y, self.group, self.coarse_inverse, group_residual * running)
-            group_residual[:] = 0
-            residual_bound = np.zeros(LANES, np.float32)
-            relaxation = np.float32(_RELAXATION) * running
-            kernels.sweep(
-                *(self.starts, self.neighbours, y, sources, np.float32(self.restart), relaxation),
-                *(self.left, self.reach, group_residual, residual_bound),
+        row, source, sweeps = np.zeros((3, LANES), np.int64)
+        busy = np.zeros(LANES, bool)
+        while len(rows) or busy.any():
+            starting = np.flatnonzero(~busy)[: len(rows)]
+            row[starting], rows = rows[: len(starting)], rows[len(starting) :]
+            source[starting] = np.searchsorted(self.nodes, sources[row[starting]])
+            group_residual[self.group[source[starting]], starting] = self.restart
+            busy[starting], sweeps[starting] = True, 0
+
+            kernels.shift_groups(y, self.group, self.coarse_inverse, group_residual)
+            lanes = np.flatnonzero(busy)
+            lanes = lanes[np.argsort(source[lanes])]
+            group_residual, residual_bound = kernels.sweep(
+                *(self.starts, self.neighbours, y, source[lanes], lanes),
+                *(np.float32(self.restart), np.float32(_RELAXATION), self.left, self.reach),
             )
+            sweeps[lanes] += 1
+
             # The L1 norm of (I - (1 - β) P)⁻¹ is 1 / β.
-            running &= ~(residual_bound <= tolerance * self.restart)
-            if not running.any():
-                return y
-        raise ConvergenceError(
-            f"The walk did not come within {tolerance:g} in {MAX_SWEEPS} sweeps.",
-            "Ask for less: float32 reaches about 1e-5.",
-        )
+            done = lanes[residual_bound[lanes] <= tolerance * self.restart]
+            kernels.take_walks(y, done, self.starts, self.nodes, basis, row[done])
+            busy[done], group_residual[:, done] = False, 0
+            if (sweeps[busy] >= MAX_SWEEPS).any():
+                raise ConvergenceError(
+                    f"A walk did not come within {tolerance:g} in {MAX_SWEEPS} sweeps.",
+                    "Ask for less: float32 reaches about 1e-5.",
+                )
+            yield len(done)
 
 
 def _aligned_zeros(size: int) -> Floats:

@@ -62,6 +62,7 @@ class Workspace:
             self.path = self.path.parent
         self.layout = Layout(self.path)
         self._run: Run | None = None
+        self._is_warm = False
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
@@ -106,10 +107,15 @@ class Workspace:
 
     def warm_up(self) -> None:
         """Open the run and load the compiled path search, so that no query waits for either."""
-        graph = self.run.graph
-        node = int(graph.adjacency.degree.argmax())
-        for other in graph.neighbours(node)[:1]:
-            self.paths(graph.ids[node], graph.ids[other])
+        run = self.run
+        first = run.graph.ids[run.psevs.entry_points[0].node]
+        paths.paths(run, first, first)
+        self._is_warm = True
+
+    def has_at_hand(self, *nodes: str) -> bool:
+        """Whether a query about these would start at once: nothing to load, and no name to search for."""
+        run = self._run
+        return self._is_warm and run is not None and all(node in run.graph.position for node in nodes)
 
     def analyst_key(self) -> str:
         """The workspace's own analyst key, made on first use and kept in a file that only its owner can read."""

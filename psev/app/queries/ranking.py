@@ -13,7 +13,7 @@ from psev.app.storage.run import Run
 from psev.app.storage.run_graph import RunGraph
 from psev.core.arrays import Floats, Ints
 from psev.core.limits import DEFAULT_LIMIT
-from psev.engine.psev.scores import best, ranks_of
+from psev.engine.psev.scores import best, places_in_groups, ranks_of
 
 Score = Literal["z", "value"]
 _SCORES = get_args(Score)
@@ -89,18 +89,16 @@ def rank(
         alone = psevs.standard_without_patients.z(alone, span)
 
     if known is None:
-        total, chosen = len(scores), best(scores, shown.stop, graph.id_order[span])[shown]
+        total, leaders = len(scores), best(scores, shown.stop, graph.id_order[span])
+        chosen, ranks = leaders[shown], places_in_groups(graph.type_numbers[span][leaders])[shown]
     else:
         linked = np.zeros(len(graph.ids), bool)
         linked[graph.neighbours(query)] = True
         kept = np.flatnonzero(linked[span] == known)
         total, chosen = len(kept), kept[best(scores[kept], shown.stop, graph.id_order[span][kept])[shown]]
+        ranks = _ranks_within_type(graph, scores, span, chosen + span.start)
 
     nodes = chosen + span.start
-    if type and known is None:
-        ranks: Ints = np.arange(offset + 1, offset + 1 + len(chosen))
-    else:
-        ranks = _ranks_within_type(graph, scores, span, nodes)
     columns = (nodes, ranks, values[chosen], z[chosen], _ranks_within_type(graph, alone, span, nodes))
     ids, names, types = graph.ids, graph.names, graph.types
     items = [
