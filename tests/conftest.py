@@ -1,8 +1,13 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from psev import Workspace
+from tests.clinic import write_clinic
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -24,3 +29,36 @@ def sources():
     if not PUBLIC_DATA.is_dir():
         pytest.skip("the public data are not in ../shared/data")
     return PUBLIC_DATA
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch, tmp_path):
+    """No key or folder of the developer's reaches a test."""
+    for name in ("PSEV_READER_KEY", "PSEV_ANALYST_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PSEV_SOURCES", str(tmp_path / "no-sources"))
+
+
+def built(folder, **settings):
+    workspace = Workspace(write_clinic(folder, **settings))
+    workspace.build()
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def clinic(tmp_path_factory):
+    """Shared by the tests that only read."""
+    return built(tmp_path_factory.mktemp("clinic"))
+
+
+@pytest.fixture
+def own_clinic(tmp_path):
+    return built(tmp_path / "clinic")
+
+
+@pytest.fixture(scope="session")
+def nhds(sources, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nhds")
+    command = [sys.executable, "-m", "psev", "demo", "nhds", "--no-serve", "--workspace", folder]
+    subprocess.run(command, env=os.environ | {"PSEV_SOURCES": str(sources)}, check=True, capture_output=True)
+    return Workspace(folder)

@@ -1,0 +1,99 @@
+"""151,551 real discharges on Hetionet."""
+
+import csv
+import gzip
+import random
+import shutil
+from collections import Counter
+
+import igraph
+import numpy as np
+import pytest
+from scipy.sparse import diags_array
+
+from benchmarks.recovery import disease_genes, fold_change, ranked_genes
+from psev import Workspace
+from psev.core.codes import code_curie
+from psev.core.identifiers import hetionet_curie
+from tests.oracles import as_vector, literal_restarts
+
+
+@pytest.fixture(scope="module")
+def peer(nhds, sources):
+    graph = igraph.Graph()
+    graph.add_vertices(nhds.vector("asthma").ids)
+    with gzip.open(sources / "hetionet/hetionet-v1.0-edges.sif.gz", "rt") as file:
+        edges = [(row["source"], row["target"]) for row in csv.DictReader(file, delimiter="\t")]
+    curies = {id: hetionet_curie(id) for id in {end for edge in edges for end in edge}}
+    graph.add_edges([(curies[source], curies[target]) for source, target in edges])
+    return graph.simplify()
+
+
+@pytest.fixture(scope="module")
+def patients(nhds, sources):
+    with gzip.open(sources / "ehr/nhds-2010/nhds2010.csv.gz", "rt") as file:
+        stays = [[row[f"dx{place:02}"] for place in range(1, 16)] for row in csv.DictReader(file)]
+    nodes = {code: nhds.run.codebook.nodes_of(code_curie("ICD9CM", code)) for code in set().union(*stays)}
+    return [{node for code in stay for node in nodes[code]} for stay in stays]
+
+
+def test_top_genes_recover_the_disease_gene_edges_forty_fold(nhds):
+    known = disease_genes(nhds)
+    assert len(known) >= 100
+    assert fold_change(known, ranked_genes(nhds, known)) >= 40
+
+
+def test_psevs_match_igraph_from_literal_restarts(nhds, peer, patients):
+    restarts, _, _ = literal_restarts(patients, 11)
+    assert {each.id for each in nhds.entry_points(limit=25_000).items} == set(restarts)
+    for id in ["DOID:2377", "UMLS:C0018801", *random.Random(0).sample(sorted(restarts), 14)]:
+        exact = peer.personalized_pagerank(damping=0.9, reset=as_vector(restarts[id], peer.vs["name"]).tolist())
+        assert np.abs(nhds.vector(id).to_numpy() - exact).sum() < 1e-4
+
+
+def test_every_psev_inverts_to_its_literal_restart_and_no_more(nhds, peer, patients):
+    """The residual also bounds each vector's error: the inverse of the walk has norm 1 / β."""
+    restarts, _, _ = literal_restarts(patients, 11)
+    ids, degree = peer.vs["name"], np.array(peer.degree())
+    transition = peer.get_adjacency_sparse() @ diags_array(1 / np.maximum(degree, 1))
+    position, sizes = {id: node for node, id in enumerate(ids)}, Counter(id for each in patients for id in each)
+    for id, weights in restarts.items():
+        values, restart = np.array(nhds.vector(id).values), np.zeros(len(ids))
+        restart[[position[other] for other in weights]] = list(weights.values())
+        inverted = (values - 0.9 * (transition @ values)) / (0.1 + 0.9 * values[degree == 0].sum())
+        assert np.abs(inverted - restart).sum() < 1e-4
+        if sizes[id] < 200:
+            # Here one patient would weigh at least 1 / (200 * 40).
+            assert np.abs(inverted[restart == 0]).max() < 1e-5
+
+
+def test_paths_match_igraph(nhds, peer):
+    ids, rng = peer.vs["name"], random.Random(1)
+    entry_points = [each.id for each in nhds.entry_points(limit=25_000).items]
+    for source, target in zip(rng.sample(entry_points, 40), rng.sample(ids, 40), strict=True):
+        # On the whole graph igraph lists the paths to every nearer node too, which exhausts memory.
+        through = np.sum(peer.distances([source, target]), axis=0)
+        part = peer.subgraph(np.flatnonzero(through == through.min()))
+        paths = part.get_all_shortest_paths(source, target) if np.isfinite(through.min()) else []
+        expected = {tuple(part.vs[path]["name"]) for path in paths}
+        found = nhds.paths(source, target, limit=25_000)
+        assert found.total == len(expected)
+        assert len(expected & {tuple(node.id for node in path.nodes) for path in found.items}) == min(
+            found.total, 25_000
+        )
+
+
+def test_one_thread_gives_the_same_bytes_as_two(nhds, tmp_path):
+    copy = Workspace(shutil.copytree(nhds.path, tmp_path / "copy", ignore=shutil.ignore_patterns("runs")))
+    copy.build(threads=1)
+    one = copy.run.psevs
+    copy.build(threads=2)
+    for name in ("basis", "values", "similarity"):
+        assert np.array_equal(getattr(one, name), getattr(copy.run.psevs, name))
+
+
+def test_heart_failure_is_said_to_be_only_a_side_effect(nhds):
+    ranking = nhds.rank("heart failure", type="Compound", limit=5)
+    assert ranking.query.side_effect_only
+    assert all("CAUSES_CcSE" in item.links for item in ranking.items)
+    assert nhds.rank("25000").query.id == nhds.rank("E11.9").query.id == "DOID:9352"

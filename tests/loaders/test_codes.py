@@ -1,0 +1,42 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from psev.core.codes import code_curie, lineage
+
+
+@pytest.mark.parametrize(
+    ("system", "written", "code"),
+    [
+        ("ICD9CM", "01882", "018.82"),
+        ("ICD9CM", "1882", "188.2"),
+        *(("ICD9CM", written, "250.00") for written in ("250.00", "25000", " 25000 ", "250,00", "25000.0", "'25000")),
+        ("ICD9CM", "496-", "496"),
+        ("ICD9CM", "38.9", "038.9"),
+        ("ICD9CM", "e8490", "E849.0"),
+        ("ICD10CM", "E8490", "E84.90"),
+        ("ICD10CM", "s72001a", "S72.001A"),
+        ("NDC", "00002143380", "00002143380"),
+    ],
+)
+def test_each_code_has_one_spelling(system, written, code):
+    assert code_curie(system, written) == f"{system}:{code}"
+
+
+@given(st.from_regex(r"([0-9]{3}|V[0-9]{2}|E[0-9]{3})(\.[0-9]{1,2})?", fullmatch=True))
+def test_an_icd9_code_is_the_same_without_its_dot(code):
+    assert code_curie("ICD9CM", code.replace(".", "").lower()) == code_curie("ICD9CM", code) == f"ICD9CM:{code}"
+
+
+@pytest.mark.parametrize(
+    ("code", "parents"),
+    [
+        ("ICD9CM:250.01", ["ICD9CM:250.0", "ICD9CM:250"]),
+        ("ICD10CM:I21.P", []),
+        ("ICD10CM:D75.9P", []),
+        ("ICD10CM:E11.9 OR SO", []),
+        ("LOCAL:250.01", []),
+    ],
+)
+def test_only_real_icd_codes_have_parents(code, parents):
+    assert list(lineage(code)) == [code, *parents]
