@@ -1,7 +1,7 @@
 """EHR extracts to one table of events. A new format is one module here and a line in `READERS`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,12 @@ class Extract:
 
     path: Path
     tallies: list[Tally]
+    names: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """What the extract calls each code, the commonest name first."""
+    aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Other codes that the extract gives for the same thing, such as a drug name's NDC."""
+    vocabulary: Path | None = None
+    """The folder of an OMOP extract's own vocabulary tables."""
 
     @property
     def events(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from psev.core.codebook import CodeBook
+from psev.core.codebook import CodeBook, CodeBooks
 from psev.core.errors import InputError
 from psev.core.graph import Node
 from psev.core.settings import Settings
@@ -13,8 +13,7 @@ from psev.loaders.mapping.sssom import apply_sssom
 from psev.loaders.tables import Reader
 
 
-def read_codebook(reader: Reader, settings: Settings, nodes: Sequence[Node], extracts: Sequence[Extract]) -> CodeBook:
-    """The extracts are only checked against the code book. None of their codes enters it."""
+def read_codebooks(reader: Reader, settings: Settings, nodes: Sequence[Node], extracts: Sequence[Extract]) -> CodeBooks:
     builtin = CodeBook()
     vocabularies = [settings.sources_folder / name for name in VOCABULARY_FILES]
     can_do_without = not any(map(has_icd_codes, extracts)) and not all(path.exists() for path in vocabularies)
@@ -36,7 +35,7 @@ def read_codebook(reader: Reader, settings: Settings, nodes: Sequence[Node], ext
                 "ICD9CM and ICD10CM; for other codes, name an SSSOM file in `files` under [mapping]. "
                 "A lab result counts only if its `flag`, `low` or `high` shows it to be abnormal.",
             )
-    return codebook
+    return CodeBooks(codebook, CodeBook())
 
 
 def mapped_events(extract: Extract, codebook: CodeBook) -> int:

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from psev.app.load import is_stale
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.psevs_build import build_psevs
+from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import write_run_graph, write_snapshot_pin
 from psev.app.storage.versions import Draft, Version
@@ -34,13 +35,16 @@ def build(
     layout: Layout, settings: Settings, store: GraphStore, snapshot: Version, progress: Progress, threads: int
 ) -> BuildReport:
     knowledge = store.read(progress)
+    graph = knowledge.graph
+    with layout.snapshots.reading(snapshot.folder / "codes") as folder:
+        codes = SnapshotCodes.open(folder).edited_in(knowledge.codes)
     with progress.stage("Making the transition matrix"):
-        adjacency, bundles = adjacency_of(knowledge.graph)
-    inputs = BuildInputs(knowledge, adjacency, snapshot, settings.min_patients, layout.scratch, progress, threads)
+        adjacency, bundles = adjacency_of(graph)
+    inputs = BuildInputs(graph, adjacency, codes, snapshot, settings.min_patients, layout.scratch, progress, threads)
 
     with layout.runs.publishing() as draft:
         notes = [BUILDERS[model](inputs, draft) for model in dict.fromkeys(settings.models)]
-        write_run_graph(draft.folder, knowledge, adjacency, bundles)
+        write_run_graph(draft.folder, graph, adjacency, bundles, codes.showable(settings.min_patients))
         write_snapshot_pin(draft.folder, snapshot.id)
         draft.manifest.update(
             settings=settings.model_dump(mode="json") | snapshot.manifest["settings"],

@@ -1,6 +1,7 @@
 """Workspaces that show psev at work."""
 
 import json
+import re
 from pathlib import Path
 
 from psev.app.example import write_example
@@ -37,21 +38,23 @@ columns = {{ person = "id", code = 'dx\\d\\d' }}
 """
 
 
-def write_demo(name: str, folder: Path) -> None:
+def write_demo(name: str, folder: Path, neo4j: str | None = None) -> None:
     """Make a demo's workspace, or take up one made earlier with the user's edits. Never writes over other files."""
     first_line = f"# Made by `psev demo {name}`.\n"
     settings = folder / SETTINGS_FILE
     try:
-        if settings.is_file() and settings.read_bytes().startswith(first_line.strip().encode()):
-            return
-        if folder.exists() and any(folder.iterdir()):
-            raise InputError(f"{folder} already holds other files.", "Give the demo a new folder with --workspace.")
-        text = _nhds_settings() if name == "nhds" else _EXAMPLE
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.chmod(0o700)
-        if name == "example":
-            write_example(folder)
-        settings.write_text(first_line + text, encoding="utf-8")
+        if not (settings.is_file() and settings.read_bytes().startswith(first_line.strip().encode())):
+            if folder.exists() and any(folder.iterdir()):
+                raise InputError(f"{folder} already holds other files.", "Give the demo a new folder with --workspace.")
+            text = _nhds_settings() if name == "nhds" else _EXAMPLE
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.chmod(0o700)
+            if name == "example":
+                write_example(folder)
+            settings.write_text(first_line + text, encoding="utf-8")
+        if neo4j:
+            text = re.sub(r"\n\[neo4j\]\nuri = .*\n", "", settings.read_text(encoding="utf-8"))
+            settings.write_text(f"{text}\n[neo4j]\nuri = {json.dumps(neo4j)}\n", encoding="utf-8")
     except OSError as error:
         raise InputError.at(folder, f"{error.strerror}.", "Choose another --workspace.") from None
 

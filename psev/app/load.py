@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.layout import Layout
 from psev.app.storage.patients import write_events
 from psev.app.storage.run import pinned_snapshots
@@ -17,10 +18,10 @@ from psev.core.settings import Settings
 from psev.core.store import GraphStore, Knowledge
 from psev.loaders.ehr import Extract, read_events
 from psev.loaders.graph import read_graph
-from psev.loaders.mapping import mapped_events, read_codebook
+from psev.loaders.mapping import mapped_events, read_codebooks
 from psev.loaders.tables import LeftOut, Reader, connect
 
-_SETTINGS_READ = {"sources", "graph", "ehr", "mapping"}
+_SETTINGS_READ = {"sources", "graph", "ehr", "mapping", "gwas", "neo4j"}
 
 
 @dataclass(frozen=True)
@@ -43,23 +44,26 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
         with progress.stage("Reading the graph"):
             graph = read_graph(reader, settings.graph, settings.sources_folder)
         with progress.stage("Mapping codes"):
-            codebook = read_codebook(reader, settings, graph.nodes, extracts)
+            books = read_codebooks(reader, settings, graph.nodes, extracts)
+            having = db.execute("SELECT code, count(DISTINCT person) FROM events GROUP BY code").fetchall()
+            codes = SnapshotCodes(books, dict(having), settings.min_patients)
 
         with layout.snapshots.publishing() as draft:
             with progress.stage("Storing the records"):
                 write_events(db, draft, sum(extract.events for extract in extracts))
+                codes.save(draft.folder / "codes")
                 draft.manifest["inputs"] = {str(path): _fingerprint(path) for path in reader.paths}
                 draft.manifest["settings"] = settings.model_dump(mode="json", include=_SETTINGS_READ)
-            store.write(Knowledge(graph, codebook), progress)
+            changes = store.write(Knowledge(graph, codes.common()), progress)
             draft.manifest["seconds"] = dict(progress.seconds)
         (patients,) = reader.one("SELECT count(DISTINCT person) FROM events")
     layout.snapshots.delete_all_but({draft.id, *pinned_snapshots(layout.runs)})
 
     least, records = settings.min_patients, {extract.path for extract in extracts}
     notes = [f"Loaded the records of {shown_count(patients, least)} patients."]
-    notes += [note for extract in extracts for note in _mapping_notes(extract, codebook, least)]
+    notes += [note for extract in extracts for note in _mapping_notes(extract, codes.whole, least)]
     notes += [_left_out_note(each, least if each.path in records else 1) for each in reader.left_out]
-    return LoadReport(len(graph.nodes), len(graph.source), notes)
+    return LoadReport(len(graph.nodes), len(graph.source), notes + changes)
 
 
 def is_stale(snapshot: Version, settings: Settings) -> bool:

@@ -24,6 +24,9 @@ def demo(
         Path | None, Option("--workspace", "-w", metavar="DIR", help="[default: ./psev-demo-NAME]")
     ] = None,
     serving: Annotated[bool, Option("--serve/--no-serve")] = True,
+    neo4j: Annotated[
+        str | None, Option(metavar="URI", help="Keep the graph in this Neo4j. Its password is PSEV_NEO4J_PASSWORD.")
+    ] = None,
     host: Host = "127.0.0.1",
     port: Port = 8000,
 ) -> None:
@@ -31,7 +34,7 @@ def demo(
     from psev.app.demo import write_demo
 
     folder = workspace or Path(f"psev-demo-{name}")
-    write_demo(name, folder)
+    write_demo(name, folder, neo4j)
     load(folder)
     build(folder)
     show(psev.Workspace(folder).rank(_FIRST_CONDITION, type="Gene", limit=10), "table")

@@ -20,10 +20,9 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class CodeBook:
-    """Made from vocabularies and mapping files alone, so it tells nothing about any patient.
+    """A listed code has exactly its links, which may be none.
 
-    A listed code has exactly its links, which may be none. An ICD code that is not listed has
-    those of its nearest listed parent.
+    An ICD code that is not listed has those of its nearest listed parent.
     """
 
     links: dict[str, tuple[Link, ...]] = field(default_factory=dict)
@@ -39,6 +38,10 @@ class CodeBook:
             return []
         return [link.node for link in self.links_of(code) if link.outcome in ("", outcome)]
 
+    def __or__(self, other: "CodeBook") -> "CodeBook":
+        """Both books. Where they list the same code, the other's entry holds."""
+        return CodeBook(self.links | other.links, self.descriptions | other.descriptions)
+
     def codes_called(self, description: str) -> list[str]:
         wanted = description.casefold()
         return [code for code, text in self.descriptions.items() if text.casefold() == wanted]
@@ -46,3 +49,10 @@ class CodeBook:
     @cached_property
     def systems(self) -> list[str]:
         return sorted(set(map(system_of, self.links)))
+
+
+class CodeBooks(NamedTuple):
+    public: CodeBook
+    """Made from vocabularies and mapping files alone, so it tells nothing about any patient."""
+    private: CodeBook
+    """What only the extract could tell, such as its drug names. Its entries for rare codes are never shown."""

@@ -8,8 +8,9 @@ from psev.core.identifiers import fold
 ICD9CM = "ICD9CM"
 ICD10CM = "ICD10CM"
 LOINC = "LOINC"
+DRUG_NAME = "DRUG"  # a drug that the record names and gives no code for
 ICD_SYSTEMS = (ICD9CM, ICD10CM)
-DRUG_SYSTEMS = ("RXNORM", "NDC", "UNII", "DRUGBANK", "ATC")
+DRUG_SYSTEMS = ("RXNORM", "NDC", "UNII", "DRUGBANK", "ATC", DRUG_NAME)
 
 _SPELLINGS = {
     ICD9CM: "icd9cm icd9 icd09 i9 9 09 90 httphl7orgfhirsidicd9cm",

@@ -1,7 +1,7 @@
 """The knowledge graph in its one canonical order."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,11 @@ class Relation(NamedTuple):
     """The databases or files that state the edge."""
 
 
+# An edge by its source's id, its type and its target's id.
+EdgeKey = tuple[str, str, str]
+Evidence = dict[str, str | int | float]
+
+
 def canonical_nodes(nodes: Iterable[Node]) -> list[Node]:
     return sorted(nodes, key=lambda node: (node.type, node.id))
 
@@ -40,6 +45,7 @@ class Graph:
     source: Ints  # (edges,) positions in `nodes`
     target: Ints  # (edges,) positions in `nodes`
     relation: Ints  # (edges,) positions in `relations`
+    evidence: dict[EdgeKey, Evidence] = field(default_factory=dict)  # of the few edges that have their own
 
     @classmethod
     def of(

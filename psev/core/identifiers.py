@@ -1,6 +1,7 @@
 """Node types, edge types and CURIEs, named as Hetionet's Neo4j database names them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -47,7 +48,7 @@ _METAEDGES = {
 
 def fold(name: str) -> str:
     """What is left of a name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", name).casefold()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def did_you_mean(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:

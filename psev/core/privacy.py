@@ -14,3 +14,8 @@ def shown_share(part: int, whole: int, min_patients: int) -> str:
     if whole - part < min_patients:
         return f"all but fewer than {min_patients}"
     return f"{part / whole:.1%}"
+
+
+def rounded_count(count: int, min_patients: int) -> int:
+    """Up to a multiple of five. Exact counts of the parts of a whole would give away the part that is hidden."""
+    return count if min_patients == 1 else -(-count // 5) * 5

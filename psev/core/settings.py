@@ -34,6 +34,12 @@ def _as_list(value: object) -> object:
     return [value] if isinstance(value, str | dict) else value
 
 
+def _bolt_uri(uri: str) -> str:
+    if not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?://[^@/\s]+/?", uri):
+        raise ValueError("write it as bolt://localhost:7687, with the password in PSEV_NEO4J_PASSWORD")
+    return uri
+
+
 LocalPath = Annotated[Path, AfterValidator(_beside_settings)]
 LocalPaths = Annotated[list[LocalPath], BeforeValidator(_as_list)]
 LowerCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
@@ -53,7 +59,7 @@ class Section(BaseModel):
 
 
 class GraphSettings(Section):
-    format: Annotated[Literal["hetionet"], LowerCase] = "hetionet"
+    format: Annotated[Literal["hetionet", "kgx", "primekg"], LowerCase] = "hetionet"
     nodes: LocalPath | None = None
     edges: LocalPaths = []
 
@@ -97,6 +103,20 @@ class EhrSettings(Section):
 class MappingSettings(Section):
     files: LocalPaths = []
     builtin: bool = True
+    omop: LocalPath | None = None
+    umls: LocalPath | None = None
+
+
+class GwasSettings(Section):
+    enabled: bool = True
+    path: LocalPath | None = None
+    p: Annotated[float, Field(gt=0, le=1)] = 5e-8
+
+
+class Neo4jSettings(Section):
+    uri: Annotated[str, AfterValidator(_bolt_uri)]
+    user: str = "neo4j"
+    database: str = "neo4j"
 
 
 class Settings(Section):
@@ -107,6 +127,8 @@ class Settings(Section):
     graph: GraphSettings = GraphSettings()
     ehr: Annotated[list[EhrSettings], BeforeValidator(_as_list), Field(min_length=1)]
     mapping: MappingSettings = MappingSettings()
+    gwas: GwasSettings = GwasSettings()
+    neo4j: Neo4jSettings | None = None
 
     @property
     def sources_folder(self) -> Path:
@@ -121,6 +143,8 @@ class Environment(BaseSettings):
     sources: Annotated[Path, AfterValidator(Path.resolve)] = user_cache_path("psev") / "sources"
     reader_key: SecretStr | None = None
     analyst_key: SecretStr | None = None
+    neo4j_password: SecretStr | None = None
+    neo4j_uri: str | None = None
 
 
 def read_settings(folder: Path) -> Settings:

@@ -1,24 +1,46 @@
 """The protocol that every graph store follows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from psev.core.codebook import CodeBook
-from psev.core.graph import Graph
+from psev.core.codebook import Link
+from psev.core.graph import Graph, Node
 from psev.core.progress import Progress
+
+
+class CommonCode(NamedTuple):
+    """An EHR code that at least `min_patients` people have."""
+
+    description: str | None
+    patients: int
+    """Rounded, so that no rare code's count can be had by subtraction."""
+    links: tuple[Link, ...]
 
 
 @dataclass(frozen=True)
 class Knowledge:
-    """All that a graph store holds. No patient's record is part of it."""
+    """What a graph store holds for the engine. No patient's record is part of it."""
 
     graph: Graph
-    codebook: CodeBook
+    codes: dict[str, CommonCode]
+
+
+class Highlights(NamedTuple):
+    """A run's best results of one kind about one node."""
+
+    kind: str
+    query: Node
+    items: list[tuple[Node, dict[str, object]]]
+    """Each with its `rank`, its `score` and any further figures."""
 
 
 class GraphStore(Protocol):
-    def write(self, knowledge: Knowledge, progress: Progress) -> None:
-        """Take in the sources as they are now. No `read` sees a part of a write."""
+    def write(self, knowledge: Knowledge, progress: Progress) -> list[str]:
+        """Take in the sources as they are now, and say what changed. No `read` sees a part of a write."""
 
     def read(self, progress: Progress) -> Knowledge:
         """What the store holds, in canonical order."""
+
+    def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> None:
+        """Replace the results that people can browse beside the graph. No `read` returns them."""

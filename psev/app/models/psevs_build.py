@@ -26,7 +26,7 @@ MAX_ENTRY_POINTS = 20_000
 
 
 def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
-    progress, threads, nodes = inputs.progress, inputs.threads, inputs.knowledge.graph.nodes
+    progress, threads, nodes = inputs.progress, inputs.threads, inputs.graph.nodes
     records = _Records(inputs)
     patients, finding_patients = records.count()
     entry_nodes = np.flatnonzero(patients >= inputs.min_patients)
@@ -79,7 +79,7 @@ class _Records:
 
     def __init__(self, inputs: BuildInputs) -> None:
         self._inputs = inputs
-        self._nodes = inputs.knowledge.graph.nodes
+        self._nodes = inputs.graph.nodes
         self._position = {node.id: position for position, node in enumerate(self._nodes)}
 
     def count(self) -> tuple[Ints, Counter[tuple[str, str]]]:
@@ -110,7 +110,7 @@ class _Records:
         return codes, {node for node in lead if lead[node] > 0 and self._nodes[node].type == SIDE_EFFECT}
 
     def _reached(self, code: str, outcome: str) -> set[int]:
-        ids = self._inputs.knowledge.codebook.nodes_of(code, outcome)
+        ids = self._inputs.codes.whole.nodes_of(code, outcome)
         return {self._position[id] for id in ids if id in self._position}
 
     def _parts(self, stage: str) -> Iterator[tuple[Findings, csr_array]]:

@@ -12,6 +12,7 @@ from psev.app.queries.lookup import candidates, containing, find_node
 from psev.app.queries.paths import Edge
 from psev.app.queries.results import Documented, NodeLabel, Page, Result, flat, page
 from psev.app.storage.run import Run
+from psev.core.graph import Evidence
 from psev.core.limits import DEFAULT_LIMIT
 
 
@@ -53,6 +54,8 @@ class StatedEdge(Edge):
     """The end that is not the query."""
     sources: list[str]
     """The databases that state the edge, where the graph's files say; else the file that it came from."""
+    evidence: Evidence | None
+    """For a GWAS edge: its study, date, -log10 p and direction of effect."""
 
 
 @dataclass
@@ -112,7 +115,9 @@ def edges(run: Run, node: str, *, type: str | None = None, limit: int = DEFAULT_
     for other, relation, outgoing in found[page(limit, offset)]:
         source, target = (position, other) if outgoing else (other, position)
         type, sources = graph.relations[relation]
-        items.append(StatedEdge(graph.ids[source], graph.ids[target], type, NodeLabel(*graph.label(other)), [*sources]))
+        ends = graph.ids[source], graph.ids[target]
+        evidence = run.evidence.get((ends[0], type, ends[1]))
+        items.append(StatedEdge(*ends, type, NodeLabel(*graph.label(other)), list(sources), evidence))
     return Edges(run.id, run.notice, len(found), NodeLabel(*graph.label(position)), items)
 
 

@@ -40,7 +40,8 @@ class Ranking(Page):
     items: list[RankedNode]
 
     def remarks(self) -> list[str]:
-        return self.query.remarks()
+        mixed = len({item.type for item in self.items}) > 1
+        return self.query.remarks() + ["Each node's rank is among those of its own type."] * mixed
 
 
 @dataclass

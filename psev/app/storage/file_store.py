@@ -1,13 +1,15 @@
 """The graph store that needs no server: Parquet files in the workspace."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from psev.app.storage import files
 from psev.app.storage.versions import Versions
+from psev.core.codebook import Link
 from psev.core.errors import NotBuiltError
 from psev.core.graph import Graph, Node
 from psev.core.progress import Progress
-from psev.core.store import Knowledge
+from psev.core.store import CommonCode, Highlights, Knowledge
 
 FORMAT = 1
 
@@ -16,15 +18,17 @@ class FileStore:
     def __init__(self, folder: Path) -> None:
         self._versions = Versions(folder, FORMAT, "Run `psev load` again.")
 
-    def write(self, knowledge: Knowledge, progress: Progress) -> None:
+    def write(self, knowledge: Knowledge, progress: Progress) -> list[str]:
         graph = knowledge.graph
         with progress.stage("Storing the graph"), self._versions.publishing() as draft:
             files.write_nodes(draft.folder / "nodes.parquet", graph.nodes)
             files.write_json(draft.folder / "relations.json", graph.relations)
             edges = {"source": graph.source, "target": graph.target, "relation": graph.relation}
             files.write_table(draft.folder / "edges.parquet", **edges)
-            files.write_codebook(draft.folder / "codebook", knowledge.codebook)
+            files.write_evidence(draft.folder / "evidence.json", graph.evidence)
+            files.write_json(draft.folder / "codes.json", knowledge.codes)
         self._versions.delete_all_but([draft.id])
+        return []
 
     def read(self, progress: Progress) -> Knowledge:
         id = self._versions.current_id()
@@ -33,5 +37,13 @@ class FileStore:
         with progress.stage("Reading the store"), self._versions.reading(self._versions.open(id).folder) as folder:
             nodes = list(map(Node, *files.read_node_columns(folder / "nodes.parquet")))
             relations = files.relations_from(files.read_json(folder / "relations.json"))
-            edges = (column.to_numpy() for column in files.read_table(folder / "edges.parquet").columns)
-            return Knowledge(Graph(nodes, relations, *edges), files.read_codebook(folder / "codebook"))
+            source, target, relation = (each.to_numpy() for each in files.read_table(folder / "edges.parquet").columns)
+            graph = Graph(nodes, relations, source, target, relation, files.read_evidence(folder / "evidence.json"))
+            codes = {
+                code: CommonCode(description, patients, tuple(Link(*link) for link in links))
+                for code, (description, patients, links) in files.read_json(folder / "codes.json").items()
+            }
+        return Knowledge(graph, codes)
+
+    def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> None:
+        """Nobody browses these files, and the run itself holds its results."""

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from psev.core.codebook import CodeBook, Link
-from psev.core.graph import Node, Relation
+from psev.core.graph import EdgeKey, Evidence, Node, Relation
 
 
 def write_json(path: Path, content: object) -> None:
@@ -49,6 +49,14 @@ def read_node_columns(path: Path) -> list[list[str]]:
 
 def relations_from(stored: Iterable[tuple[str, list[str]]]) -> list[Relation]:
     return [Relation(type, tuple(sources)) for type, sources in stored]
+
+
+def write_evidence(path: Path, evidence: dict[EdgeKey, Evidence]) -> None:
+    write_json(path, sorted(evidence.items()))
+
+
+def read_evidence(path: Path) -> dict[EdgeKey, Evidence]:
+    return {(source, type, target): evidence for (source, type, target), evidence in read_json(path)}
 
 
 def write_codebook(folder: Path, codebook: CodeBook) -> None:

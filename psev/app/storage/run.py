@@ -12,7 +12,7 @@ from psev.app.storage.run_graph import RunGraph
 from psev.app.storage.versions import Versions
 from psev.core.codebook import CodeBook
 from psev.core.errors import NotBuiltError
-from psev.core.store import Knowledge
+from psev.core.graph import EdgeKey, Evidence, Graph
 from psev.engine.walk.adjacency import Adjacency, Bundles, Strand
 
 _PIN = Path("private", "snapshot.json")
@@ -43,6 +43,11 @@ class Run:
         return RunGraph(ids, names, types, id_order, Adjacency(starts, neighbours), bundles, relations)
 
     @cached_property
+    def evidence(self) -> dict[EdgeKey, Evidence]:
+        with self._reading(self.folder / "graph" / "evidence.json") as path:
+            return files.read_evidence(path)
+
+    @cached_property
     def codebook(self) -> CodeBook:
         with self._reading(self.folder / "codebook") as folder:
             return files.read_codebook(folder)
@@ -55,16 +60,17 @@ class Run:
             return psevs.Psevs.open(folder)
 
 
-def write_run_graph(run: Path, knowledge: Knowledge, adjacency: Adjacency, bundles: Bundles) -> None:
-    folder, graph = run / "graph", knowledge.graph
+def write_run_graph(run: Path, graph: Graph, adjacency: Adjacency, bundles: Bundles, codebook: CodeBook) -> None:
+    folder = run / "graph"
     folder.mkdir()
     files.write_nodes(folder / "nodes.parquet", graph.nodes)
     files.write_json(folder / "edges.json", {"relations": graph.relations, "bundles": bundles.strands})
+    files.write_evidence(folder / "evidence.json", graph.evidence)
     np.save(folder / "starts.npy", adjacency.starts)
     np.save(folder / "neighbours.npy", adjacency.neighbours)
     np.save(folder / "bundles.npy", bundles.of_slot)
     np.save(folder / "id_order.npy", np.argsort(np.argsort([node.id for node in graph.nodes])))
-    files.write_codebook(run / "codebook", knowledge.codebook)
+    files.write_codebook(run / "codebook", codebook)
 
 
 def write_snapshot_pin(run: Path, snapshot: str) -> None:

@@ -34,7 +34,7 @@ class RunGraph:
 
     @cached_property
     def lower_names(self) -> list[str]:
-        return [name.casefold() for name in self.names]
+        return [" ".join(name.casefold().split()) for name in self.names]
 
     @cached_property
     def by_text(self) -> dict[str, list[int]]:
