@@ -12,6 +12,8 @@ from psev.loaders.mapping.icd import VOCABULARY_FILES, icd_codebook
 from psev.loaders.mapping.sssom import apply_sssom
 from psev.loaders.tables import Reader
 
+__all__ = ["VOCABULARY_FILES", "mapped_events", "read_codebooks"]
+
 
 def read_codebooks(reader: Reader, settings: Settings, nodes: Sequence[Node], extracts: Sequence[Extract]) -> CodeBooks:
     builtin = CodeBook()

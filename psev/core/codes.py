@@ -2,21 +2,34 @@
 
 import re
 from collections.abc import Container, Iterator
+from typing import Literal
 
 from psev.core.identifiers import fold
 
 ICD9CM = "ICD9CM"
 ICD10CM = "ICD10CM"
+ICD10WHO = "ICD10WHO"
+SNOMED = "SNOMED"
 LOINC = "LOINC"
+RXNORM, NDC, UNII, DRUGBANK = "RXNORM", "NDC", "UNII", "DRUGBANK"
+OMOP = "OMOP"  # a concept id that the extract gives no other code for
 DRUG_NAME = "DRUG"  # a drug that the record names and gives no code for
-ICD_SYSTEMS = (ICD9CM, ICD10CM)
-DRUG_SYSTEMS = ("RXNORM", "NDC", "UNII", "DRUGBANK", "ATC", DRUG_NAME)
+ICD_SYSTEMS = (ICD9CM, ICD10CM, ICD10WHO)
+DIAGNOSIS_SYSTEMS = (*ICD_SYSTEMS, SNOMED)
+DRUG_SYSTEMS = (RXNORM, NDC, UNII, DRUGBANK, "ATC", DRUG_NAME)
+
+Domain = Literal["diagnosis", "drug", "lab", "other"]
 
 _SPELLINGS = {
     ICD9CM: "icd9cm icd9 icd09 i9 9 09 90 httphl7orgfhirsidicd9cm",
     ICD10CM: "icd10cm icd10 i10 10 100 httphl7orgfhirsidicd10cm",
-    "SNOMED": "snomed snomedct snomedctus sct sctid httpsnomedinfosct",
-    "RXNORM": "rxnorm rxcui httpwwwnlmnihgovresearchumlsrxnorm",
+    ICD10WHO: "icd10who whoicd10 httphl7orgfhirsidicd10",
+    SNOMED: "snomed snomedct snomedctus sct sctid httpsnomedinfosct",
+    RXNORM: "rxnorm rxcui httpwwwnlmnihgovresearchumlsrxnorm",
+    NDC: "ndc ndc10 ndc11 httphl7orgfhirsidndc",
+    UNII: "unii httpfdasisnlmnihgov",
+    DRUGBANK: "drugbank",
+    "ATC": "atc httpwwwwhoccnoatc",
     LOINC: "loinc httploincorg",
 }
 _SYSTEMS = {spelling: system for system, spellings in _SPELLINGS.items() for spelling in spellings.split()}
@@ -24,6 +37,7 @@ _SYSTEMS = {spelling: system for system, spellings in _SPELLINGS.items() for spe
 _ICD9 = re.compile(r"(E\d{3}|V\d{2}|\d{3})\.?(\d{0,2})")
 _ICD9_WITHOUT_LEADING_ZEROS = re.compile(r"\d{1,2}\.\d{1,2}")
 _ICD10 = re.compile(r"([A-Z]\d[0-9A-Z])\.?([0-9A-Z]{0,4})")
+_NDC_WITH_DASHES = re.compile(r"(\d{4,5})-(\d{3,4})-(\d{1,2})")
 _WRITTEN_AS_FLOAT = re.compile(r"(\d{4,})\.0+")
 
 
@@ -34,6 +48,16 @@ def system_name(text: str) -> str:
 
 def system_of(code: str) -> str:
     return code.partition(":")[0]
+
+
+def domain_of(code: str, outcome: str = "") -> Domain:
+    """`outcome` is empty unless the event is a measurement."""
+    system = system_of(code)
+    if outcome or system == LOINC:
+        return "lab"
+    if system in DRUG_SYSTEMS:
+        return "drug"
+    return "diagnosis" if system in DIAGNOSIS_SYSTEMS else "other"
 
 
 def code_curie(system: str, text: str) -> str:
@@ -51,6 +75,10 @@ def code_curie(system: str, text: str) -> str:
             bare = "0" * (3 - bare.index(".")) + bare
         if parts := (_ICD9 if system == ICD9CM else _ICD10).fullmatch(bare):
             text = f"{parts[1]}.{parts[2]}".rstrip(".")
+    elif system == NDC and (parts := _NDC_WITH_DASHES.fullmatch(text)):
+        text = f"{parts[1]:0>5}{parts[2]:0>4}{parts[3]:0>2}"
+    elif system == DRUG_NAME:
+        text = " ".join(text.split())
     return f"{system}:{text}"
 
 

@@ -16,9 +16,14 @@ MONDO_ICD10 = "vocab/mondo/mondo_exactmatch_icd10cm.sssom.tsv.gz"
 MONDO_ICD9 = "vocab/mondo/mondo_hasdbxref_icd9.sssom.tsv.gz"
 MONDO_MESH = "vocab/mondo/mondo_exactmatch_mesh.sssom.tsv.gz"
 MONDO_UMLS = "vocab/mondo/mondo_exactmatch_umls.sssom.tsv.gz"
+MONDO_SNOMED = "vocab/mondo/mondo_exactmatch_sctid.sssom.tsv.gz"
 HPO_TERMS = "vocab/hpo/hp.obo.gz"
 HPO_ICD9 = "vocab/hpo/sharedUMLSCUI_ICD9-hpo.tsv.gz"
 HPO_ICD10 = "vocab/hpo/sharedUMLSCUI_ICD10-hpo.tsv.gz"
+DRUGBANK_NAMES = "vocab/drugs/drugbank_vocabulary.csv.gz"
+DRUGCENTRAL_IDS = "vocab/drugs/drugcentral_identifiers.tsv.gz"
+INGREDIENT_NDCS = "vocab/drugs/ingredient_all_ndcs.txt.gz"
+LOINC_TO_HPO = "vocab/labs/loinc2hpo-annotations.tsv.gz"
 
 VOCABULARY_FILES: tuple[str, ...] = (
     DO_TERMS,
@@ -29,16 +34,21 @@ VOCABULARY_FILES: tuple[str, ...] = (
     MONDO_ICD9,
     MONDO_MESH,
     MONDO_UMLS,
+    MONDO_SNOMED,
     HPO_TERMS,
     HPO_ICD9,
     HPO_ICD10,
+    DRUGBANK_NAMES,
+    DRUGCENTRAL_IDS,
+    INGREDIENT_NDCS,
+    LOINC_TO_HPO,
 )
 
 
 def unusable(path: Path, problem: str) -> InputError:
     return InputError.at(
         path,
-        f"the built-in ICD mapping needs this vocabulary file, which {problem}.",
+        f"the built-in mapping needs this vocabulary file, which {problem}.",
         "Set `sources` in psev.toml, or PSEV_SOURCES, to a folder with a good copy; "
         "or set `builtin = false` under [mapping].",
     )
