@@ -1,0 +1,39 @@
+"""Opening the tables that describe a graph."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from psev.core.errors import InputError
+from psev.loaders.tables import Reader, Table, named
+
+
+def public_file(sources: Path, name: str, need: str, otherwise: str) -> Path:
+    if not (sources / name).is_file():
+        raise InputError(
+            f"{need}, but {sources / name} does not exist.",
+            f"Run `psev fetch`, set PSEV_SOURCES (or `sources` in psev.toml) to a folder that it filled, {otherwise}.",
+        )
+    return sources / name
+
+
+def read_table(
+    reader: Reader, path: Path, required: Mapping[str, str], optional: Mapping[str, str] = {}, *, quoted: bool = True
+) -> Table:
+    """Reads columns, given as {our name: header}. Without `quoted`, quotes between tabs enclose nothing."""
+    table = reader.open(path, named(*required.values(), *optional.values()))
+    remedy = f"This file needs a header with the columns {', '.join(required.values())}."
+    columns: dict[str, int | None] = {name: table.require(header, remedy) for name, header in required.items()}
+    columns |= {name: table.find(header) for name, header in optional.items()}
+    if not quoted and table.text and table.text.separator == "\t":
+        _blank_quotes(table.text.path)
+    table.read(columns)
+    return table
+
+
+def _blank_quotes(copy: Path) -> None:
+    """In the reader's own copy. One that is never closed would swallow the rows below it."""
+    with copy.open("r+b") as file:
+        while block := file.read(1 << 20):
+            if b'"' in block:
+                file.seek(-len(block), 1)
+                file.write(block.replace(b'"', b" "))

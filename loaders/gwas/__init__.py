@@ -1,0 +1,53 @@
+"""The GWAS Catalog to disease-gene edges, and to tables for the models that learn from genes."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from psev.core.graph import Graph
+from psev.core.settings import GraphSettings, Settings
+from psev.loaders.gwas.catalog import read_catalog
+from psev.loaders.gwas.ccs import Ccs
+from psev.loaders.gwas.edges import GWAS_EDGE, with_gwas_edges
+from psev.loaders.gwas.files import CATALOG_2015, CURRENT_CATALOG, GWAS_VOCABULARY_FILES, default_catalog
+from psev.loaders.gwas.genes import link_genes
+from psev.loaders.gwas.ontology import Ontology
+from psev.loaders.gwas.traits import link_traits
+from psev.loaders.tables import Reader
+
+__all__ = ["CATALOG_2015", "CURRENT_CATALOG", "GWAS_EDGE", "GWAS_VOCABULARY_FILES", "Gwas", "read_gwas"]
+
+_ASSOCIATIONS = """
+    SELECT DISTINCT trait, term, term_name, diseases, ccs, gene, gene_from, variant, risk_allele,
+        study, accession, date, neg_log10_p, direction
+    FROM gwas_hits JOIN gwas_traits USING (analysis) JOIN gwas_genes USING (locus)"""
+_CCS_GENES = """
+    SELECT ccs, trait, term, gene, max(neg_log10_p) AS neg_log10_p, min(date) AS first_date
+    FROM (SELECT * REPLACE (unnest(ccs) AS ccs) FROM gwas_associations) GROUP BY ccs, trait, term, gene"""
+
+
+@dataclass(frozen=True)
+class Gwas:
+    graph: Graph
+    tables: dict[str, pa.Table]
+    """`gwas_associations`, `ccs_genes` and `ccs_codes`; docs/graphs.md lists their columns."""
+    notes: list[str]
+
+
+def read_gwas(reader: Reader, settings: Settings, graph: Graph) -> Gwas | None:
+    """Nothing if GWAS is turned off, or if a graph other than the default names no file for it."""
+    if not settings.gwas.enabled or (settings.gwas.path is None and settings.graph != GraphSettings()):
+        return None
+    sources, db = settings.sources_folder, reader.db
+    path = settings.gwas.path or default_catalog(sources)
+    read_catalog(reader, path, settings.gwas.p)
+    ccs = Ccs(db)
+    notes = link_traits(db, Ontology(reader, sources, graph.nodes, ccs))
+    notes += link_genes(reader, sources, graph.nodes)
+
+    db.execute(f"CREATE OR REPLACE TABLE gwas_associations AS {_ASSOCIATIONS}")
+    queries = {"gwas_associations": "FROM gwas_associations", "ccs_genes": _CCS_GENES, "ccs_codes": "FROM ccs_codes"}
+    tables = {name: db.sql(f"FROM ({query}) ORDER BY ALL").to_arrow_table() for name, query in queries.items()}
+    linked = with_gwas_edges(db, graph)
+    summary = f"{len(linked.source) - len(graph.source):,} disease-gene edges at p <= {settings.gwas.p:g}."
+    return Gwas(linked, tables, [f"{path.name}: {note}" for note in (summary, *notes)])
