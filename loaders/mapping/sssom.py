@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from psev.core.codebook import HIGH, LOW, CodeBook, Link
@@ -17,12 +18,36 @@ _NO_TERM = "sssom:notermfound"
 _UNUSABLE = "regexp_matches(lower(predicate_id), 'narrow|superclassof|differentfrom|disjointwith')"
 
 
-def apply_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node], builtin: CodeBook) -> CodeBook:
-    """A code that the files map, or whose ICD parent they map, has their links and no others."""
+@dataclass(frozen=True)
+class OwnLinks:
+    stated: dict[str, set[Link]]
+    denied: dict[str, set[str]]
+    descriptions: dict[str, str]
+
+    def instead_of(self, code: str, builtin: tuple[Link, ...]) -> tuple[Link, ...]:
+        """A code that the files map, or whose ICD parent they map, has their links and no others."""
+        mapped_as = nearest_listed(code, self.stated)
+        found = tuple(sorted(self.stated[mapped_as])) if mapped_as else builtin
+        unwanted: set[str] = set()
+        for each in lineage(code):
+            unwanted |= self.denied.get(each, set())
+            if each == mapped_as:
+                break
+        return tuple(link for link in found if link.node not in unwanted)
+
+    def over(self, builtin: CodeBook) -> CodeBook:
+        own = {*self.stated, *self.denied}
+        categories = {code.partition(".")[0] for code in own}
+        affected = own | {code for code in builtin.links if code.partition(".")[0] in categories}
+        links = {code: self.instead_of(code, builtin.links_of(code)) for code in sorted(affected)}
+        return CodeBook(builtin.links | links, self.descriptions | builtin.descriptions)
+
+
+def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node]) -> OwnLinks:
     node_ids = {node.id.casefold(): node.id for node in nodes} | {node.id: node.id for node in nodes}
     stated: dict[str, set[Link]] = defaultdict(set)
     denied: dict[str, set[str]] = defaultdict(set)
-    descriptions = dict(builtin.descriptions)
+    descriptions: dict[str, str] = {}
     for path in paths:
         table = reader.open(path, named(*_REQUIRED, *_OPTIONAL))
         remedy = "An SSSOM file needs the columns subject_id (a code), predicate_id and object_id (a node)."
@@ -54,20 +79,7 @@ def apply_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node], bu
                 denied[code].add(node)
             else:
                 stated[code].add(Link(node, f"sssom:{path.name}", outcome))
-
-    if not (stated or denied):
-        return builtin
-    links = {}
-    for code in {*builtin.links, *stated, *denied}:
-        mapped_as = nearest_listed(code, stated)
-        found = tuple(sorted(stated[mapped_as])) if mapped_as else builtin.links_of(code)
-        unwanted: set[str] = set()
-        for each in lineage(code):
-            unwanted |= denied.get(each, set())
-            if each == mapped_as:
-                break
-        links[code] = tuple(link for link in found if link.node not in unwanted)
-    return CodeBook(links, descriptions)
+    return OwnLinks(dict(stated), dict(denied), descriptions)
 
 
 def _subject(text: str) -> tuple[str | None, str]:

@@ -9,6 +9,9 @@ from psev.core.codes import nearest_listed, system_of
 # A measurement's outcome. Only the first three are abnormal, and only those reach an entry point.
 HIGH, LOW, ABNORMAL, NORMAL, UNJUDGED = "high", "low", "abnormal", "normal", "unjudged"
 
+# The route of a link that comes from one of our own tables and from no published source.
+MODEL_WRITTEN = "model-written"
+
 
 class Link(NamedTuple):
     node: str

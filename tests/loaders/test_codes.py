@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from psev.core.codes import code_curie, lineage
+from psev.core.codes import code_curie, domain_of, lineage
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,8 @@ from psev.core.codes import code_curie, lineage
         ("ICD9CM", "e8490", "E849.0"),
         ("ICD10CM", "E8490", "E84.90"),
         ("ICD10CM", "s72001a", "S72.001A"),
-        ("NDC", "00002143380", "00002143380"),
+        *(("NDC", written, "00002143380") for written in ("00002143380", "0002-1433-80", "00002-1433-80")),
+        ("ICD10WHO", "e149", "E14.9"),
     ],
 )
 def test_each_code_has_one_spelling(system, written, code):
@@ -40,3 +41,18 @@ def test_an_icd9_code_is_the_same_without_its_dot(code):
 )
 def test_only_real_icd_codes_have_parents(code, parents):
     assert list(lineage(code)) == [code, *parents]
+
+
+@pytest.mark.parametrize(
+    ("code", "outcome", "domain"),
+    [
+        ("ICD10WHO:I64", "", "diagnosis"),
+        ("SNOMED:1", "", "diagnosis"),
+        ("DRUG:ASPIRIN", "", "drug"),
+        ("LOINC:2345-7", "", "lab"),
+        ("LOCAL:1", "normal", "lab"),
+        ("LOCAL:1", "", "other"),
+    ],
+)
+def test_a_domain_follows_from_the_system_or_a_result(code, outcome, domain):
+    assert domain_of(code, outcome) == domain

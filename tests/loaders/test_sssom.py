@@ -3,7 +3,7 @@ import pytest
 from psev.core.codebook import CodeBook, Link
 from psev.core.errors import InputError
 from psev.core.graph import Node
-from psev.loaders.mapping.sssom import apply_sssom
+from psev.loaders.mapping.sssom import read_sssom
 
 NODES = [Node(id, id, "Disease") for id in ("DOID:1", "DOID:2", "DOID:3", "NCBIGene:4")]
 BUILTIN = CodeBook({"ICD9CM:250.0": (Link("DOID:1", "mondo"), Link("DOID:2", "mondo")), "ICD9CM:250": ()})
@@ -13,7 +13,7 @@ def applied(reader, *rows):
     path = reader.scratch / "own.tsv"
     header = "# curie_map:\n#   skos: x\nsubject_id\tpredicate_id\tobject_id\tpredicate_modifier\n"
     path.write_text(header + "".join(row.replace(" ", "\t") + "\n" for row in rows))
-    return apply_sssom(reader, [path], NODES, BUILTIN)
+    return read_sssom(reader, [path], NODES).over(BUILTIN)
 
 
 def test_own_links_outrank_built_in_ones_and_the_nearest_wins(reader):

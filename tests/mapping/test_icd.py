@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from psev.core.codes import code_curie, lineage, parse_code, system_of
 from psev.core.errors import InputError
 from psev.core.graph import Node
-from psev.core.identifiers import CONDITION_TYPES, hetionet_curie, node_type
-from psev.loaders.mapping.icd import VOCABULARY_FILES, icd_codebook
+from psev.core.identifiers import CONDITION_TYPES
+from psev.loaders.mapping.files import VOCABULARY_FILES
+from psev.loaders.mapping.icd import icd_codebook
 from psev.loaders.mapping.icd.corrections import ADDITIONS
 from psev.loaders.mapping.icd.words import words_of
 
@@ -19,13 +20,6 @@ TYPE_1, TYPE_2 = "DOID:9744", "DOID:9352"
 HYPERTENSION, KIDNEY_FAILURE, CORONARY_DISEASE = "DOID:10763", "DOID:784", "DOID:3393"
 BLADDER_CANCER, BREAST_CANCER, LIVER_CANCER, LUNG_CANCER = "DOID:11054", "DOID:1612", "DOID:3571", "DOID:1324"
 HEART_FAILURE, FIBRILLATION, SEPSIS = "UMLS:C0018801", "UMLS:C0004238", "UMLS:C0243026"
-
-
-@pytest.fixture(scope="module")
-def nodes(sources):
-    lines = (sources / "hetionet/hetionet-v1.0-nodes.tsv").read_text(encoding="utf-8").splitlines()
-    rows = (line.split("\t") for line in lines[1:])
-    return [Node(hetionet_curie(id), name, node_type(kind)) for id, name, kind in rows]
 
 
 @pytest.fixture(scope="module")

@@ -18,6 +18,7 @@ _GEMS = {(ICD9CM, ICD10CM): "icd9toicd10cmgem.csv", (ICD10CM, ICD9CM): "icd10cmt
 class Catalog:
     codes: list[str]
     """Sorted, so a parent comes before its children."""
+    known: set[str]
     children: dict[str, list[str]]
     descriptions: dict[str, str]
     translations: dict[str, list[str]]
@@ -60,7 +61,7 @@ def read_catalog(titles: Mapping[str, str]) -> Catalog:
             known.add(parent)
     codes = sorted(known)
     described = {code: text for code in codes if (text := descriptions.get(code) or titles.get(code))}
-    return Catalog(codes, dict(children), described, dict(translations), translated_exactly)
+    return Catalog(codes, known, dict(children), described, dict(translations), translated_exactly)
 
 
 def _steps_up(code: str) -> Iterator[tuple[str, str]]:

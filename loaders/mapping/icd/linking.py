@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from psev.core.codebook import Link
+from psev.core.codebook import MODEL_WRITTEN, Link
 from psev.core.codes import ICD9CM, ICD10CM
 from psev.loaders.mapping.icd.catalog import Catalog, parent_of
 from psev.loaders.mapping.icd.corrections import ADDITIONS, DENIALS, Row
@@ -18,6 +18,10 @@ Routes = dict[str, str]
 Offer = tuple[NodeByType, str]
 
 
+def as_links(routes: Routes) -> tuple[Link, ...]:
+    return tuple(Link(*each) for each in sorted(routes.items()))
+
+
 class Linker:
     def __init__(self, catalog: Catalog, vocabulary: Vocabulary, targets: Targets) -> None:
         self._catalog = catalog
@@ -28,33 +32,42 @@ class Linker:
         self._denied = self._nodes_by_code(DENIALS)
 
     def links(self) -> dict[str, tuple[Link, ...]]:
-        routes = {code: self._own_routes(code, wording) for code, wording in self._wordings.items()}
+        routes = {code: self.own_routes(code, wording) for code, wording in self._wordings.items()}
         routes |= self._with_translations(routes)
         for code in reversed(routes):
             if children := [routes[each] for each in self._catalog.children.get(code, ()) if each in routes]:
                 self._fill(code, routes[code], self._shared(children, "children"))
-        return {
-            code: tuple(Link(*each) for each in sorted(routes[code].items())) if routes.get(code) else ()
-            for code in self._catalog.codes
-        }
+        return {code: as_links(routes[code]) if routes.get(code) else () for code in self._catalog.codes}
 
-    def _own_routes(self, code: str, wording: Wording) -> Routes:
+    def is_active(self, code: str) -> bool:
+        """Whether a listed ICD code says that the patient has something now."""
+        return code in self._wordings
+
+    def own_routes(self, code: str, wording: Wording) -> Routes:
+        """From a code's description and the terms that cite it, in any system."""
         routes = self._fill(code, {}, self._offers(code, wording))
         if added := self._added.get(code):
             replaced = {self._targets.types[node] for node in added}
             kept = {node: route for node, route in routes.items() if self._targets.types[node] not in replaced}
-            routes = kept | {node: routes.get(node, "model-written") for node in added}
+            routes = kept | {node: routes.get(node, MODEL_WRITTEN) for node in added}
         for companion in wording.companions:
             offers = ((self._targets.named(name), "with>name") for name in companion)
             routes = self._fill(code, {}, offers) | routes
         return routes
 
+    def exact_routes(self, code: str) -> Routes:
+        """For a code with no description."""
+        return self._fill(code, {}, self._exact_offers(code))
+
+    def _exact_offers(self, code: str) -> Iterator[Offer]:
+        cited = self._references.get(code, ())
+        return ((self._targets.of_term(term), route) for term, route, is_exact in cited if is_exact)
+
     def _offers(self, code: str, wording: Wording) -> Iterator[Offer]:
         """Nodes that a code may stand for, the best first."""
         yield self._targets.named(wording.whole), "name"
-        for term, route, is_exact in self._references.get(code, ()):
-            if is_exact and not wording.is_choice:
-                yield self._targets.of_term(term), route
+        if not wording.is_choice:
+            yield from self._exact_offers(code)
         if code in self._catalog.children:
             # A category's title may list conditions without an `and` in sight, so its subcodes decide.
             return

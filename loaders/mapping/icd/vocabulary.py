@@ -1,4 +1,4 @@
-"""Disease Ontology, Mondo and HPO: their terms, and the ICD codes that they cite."""
+"""Disease Ontology, Mondo and HPO: their terms, and the ICD and SNOMED CT codes that they cite."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from psev.core.codes import ICD9CM, ICD10CM, code_curie
-from psev.loaders.mapping.icd import files
-from psev.loaders.mapping.icd.files import read_columns, read_text, unusable
+from psev.core.codes import ICD9CM, ICD10CM, SNOMED, code_curie
+from psev.loaders.mapping import files
+from psev.loaders.mapping.files import read_columns, read_text, unusable
 
 DISEASE_ONTOLOGY, MONDO, HPO = "disease-ontology", "mondo", "hpo"
 
 # The HPO tables spell out ranges of codes, so that `Neoplasm` has a thousand rows.
 _MOST_CODES_OF_A_CUI = 50
-_HPO_LINE = re.compile(r'^(?:id: (HP:\d+)|name: (.+)|synonym: "(.+)" EXACT|xref: (UMLS|MSH):(\w+))', re.MULTILINE)
+_HPO_LINE = re.compile(
+    r'^(?:id: (HP:\d+)|name: (.+)|synonym: "(.+)" EXACT|xref: (UMLS|MSH|SNOMEDCT_US):(\w+))', re.MULTILINE
+)
 
 
 class Reference(NamedTuple):
@@ -33,7 +35,7 @@ class Vocabulary:
     parents: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """In Disease Ontology."""
     references: dict[str, list[Reference]] = field(default_factory=lambda: defaultdict(list))
-    """By ICD code."""
+    """By ICD or SNOMED CT code."""
     titles: dict[str, str] = field(default_factory=dict)
     """By ICD code."""
 
@@ -57,10 +59,22 @@ def _add_disease_ontology(vocabulary: Vocabulary, sources: Path) -> None:
     for term, name, kind in read_columns(sources / files.DO_SYNONYMS, "doid", "name", "type"):
         if kind in ("name", "exact-synonym") and term in vocabulary.labels:
             vocabulary.synonyms[term].append(name)
+    snomed = []
     for term, reference in read_columns(sources / files.DO_REFERENCES, "id", "xref"):
         system, _, text = reference.partition(":")
         if system in (ICD9CM, ICD10CM) and "-" not in text:
             vocabulary.references[code_curie(system, text)].append(Reference(term, DISEASE_ONTOLOGY, False))
+        elif system.startswith("SNOMEDCT"):
+            snomed.append((term, text))
+    _add_snomed(vocabulary, snomed, DISEASE_ONTOLOGY)
+
+
+def _add_snomed(vocabulary: Vocabulary, cited: list[tuple[str, str]], route: str) -> None:
+    """Where a term cites several codes or shares one, some of them are wider or narrower than it."""
+    pairs = dict.fromkeys(cited)
+    uses = Counter(each for pair in pairs for each in pair)
+    for term, text in pairs:
+        vocabulary.references[f"{SNOMED}:{text}"].append(Reference(term, route, uses[term] == uses[text] == 1))
 
 
 def _add_mondo(vocabulary: Vocabulary, sources: Path) -> None:
@@ -78,10 +92,13 @@ def _add_mondo(vocabulary: Vocabulary, sources: Path) -> None:
     for term, other in read_columns(sources / files.MONDO_ICD9, "subject_id", "object_id"):
         code = code_curie(ICD9CM, other.partition(":")[2])
         vocabulary.references[code].append(Reference(term, MONDO, False))
+    for term, other in read_columns(sources / files.MONDO_SNOMED, "subject_id", "object_id"):
+        vocabulary.references[f"{SNOMED}:{other.partition(':')[2]}"].insert(0, Reference(term, MONDO, True))
 
 
 def _add_hpo_terms(vocabulary: Vocabulary, path: Path) -> None:
     term = ""
+    snomed = []
     for identifier, label, synonym, prefix, other in _HPO_LINE.findall(read_text(path).split("[Typedef]")[0]):
         if identifier:
             term = identifier
@@ -89,10 +106,13 @@ def _add_hpo_terms(vocabulary: Vocabulary, path: Path) -> None:
             vocabulary.labels[term] = label
         elif synonym:
             vocabulary.synonyms[term].append(synonym)
+        elif prefix == "SNOMEDCT_US":
+            snomed.append((term, other))
         else:
             vocabulary.equivalents[term].append(f"{'MESH' if prefix == 'MSH' else prefix}:{other}")
     if not term:
         raise unusable(path, "has no terms")
+    _add_snomed(vocabulary, snomed, HPO)
 
 
 def _add_hpo_references(vocabulary: Vocabulary, sources: Path) -> None:

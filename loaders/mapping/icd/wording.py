@@ -65,7 +65,7 @@ class Wording(NamedTuple):
 
 def read_wordings(codes: Iterable[str], descriptions: Mapping[str, str]) -> dict[str, Wording]:
     """The wording of each code that says that the patient has something now."""
-    read = cache(_read_wording)
+    read = cache(read_wording)
     wordings = (
         (code, read(_SIDE_OR_VISIT.sub("", descriptions.get(code, "").lower())))
         for code in codes
@@ -74,7 +74,8 @@ def read_wordings(codes: Iterable[str], descriptions: Mapping[str, str]) -> dict
     return {code: wording for code, wording in wordings if wording}
 
 
-def _read_wording(description: str) -> Wording | None:
+def read_wording(description: str) -> Wording | None:
+    """`description` is in lower case. None if it is of nothing that the patient has now."""
     if _NOT_ACTIVE.search(description):
         return None
     text = _OR_UNSPECIFIED.sub("other", _ASIDE.sub("", description)).replace("acute and chronic", "chronic")

@@ -1,6 +1,8 @@
 """The vocabulary files in a sources folder."""
 
+import csv
 import gzip
+import io
 import zlib
 from collections.abc import Iterator
 from operator import itemgetter
@@ -64,9 +66,13 @@ def read_text(path: Path) -> str:
 
 
 def read_columns(path: Path, *columns: str) -> Iterator[tuple[str, ...]]:
-    """Two or more columns of a tab-separated table, without its quotes and `#` lines."""
-    lines = read_text(path).replace('"', "").split("\n")
-    rows = (line.split("\t") for line in lines if "\t" in line and line[0] != "#")
+    """Two or more columns of a CSV table, or of a tab-separated one without its quotes and `#` lines."""
+    rows: Iterator[list[str]]
+    if ".csv" in path.suffixes:
+        rows = csv.reader(io.StringIO(read_text(path)))
+    else:
+        lines = read_text(path).replace('"', "").split("\n")
+        rows = (line.split("\t") for line in lines if "\t" in line and line[0] != "#")
     header = next(rows, [])
     if missing := [column for column in columns if column not in header]:
         raise unusable(path, f"has no column `{missing[0]}`")
