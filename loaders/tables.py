@@ -2,9 +2,7 @@
 
 import csv
 import gzip
-import io
 import re
-import shutil
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,18 +11,17 @@ from itertools import count, islice
 from pathlib import Path
 from typing import IO, Any
 
-import chardet
 import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from psev.core.errors import InputError, StoreError
 from psev.core.identifiers import did_you_mean, fold
+from psev.loaders.conversions import copy_as_utf8, copy_sas, copy_sheets, is_sas, is_workbook
 
 MAX_LINES_ABOVE_HEADER = 1000
 MAX_LINE_BYTES = 2_000_000
 _SEPARATORS = "\t,;|"
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _LOOKS_LIKE_DATA = re.compile(r"^\d|\d{3}|\d\.\d|^[A-Z]\d\d|\d.*[a-z].*\d", re.IGNORECASE)
 _TABLE_NUMBERS = count()
 
@@ -46,6 +43,7 @@ class _Text:
     path: Path
     separator: str
     header_line: int
+    quote: str = '"'
 
 
 class Reader:
@@ -57,25 +55,43 @@ class Reader:
         self.paths: list[Path] = []
         self.left_out: list[LeftOut] = []
 
-    def open(self, path: Path, is_wanted: Callable[[str], bool]) -> "Table":
+    def open(self, path: Path, is_wanted: Callable[[str], bool], sheet: str | None = None) -> "Table":
         """The header is the first line with the most wanted names; titles above it are passed over."""
         self.paths.append(path)
         name = f"table_{next(_TABLE_NUMBERS)}"
-        try:
-            with path.open("rb") as file:
-                magic = file.read(4)
-            if magic == b"PAR1":
-                return Table(self, path, name, pq.read_schema(path).names, None)
-            copy = self.scratch / name
-            with gzip.open(path) if magic[:2] == b"\x1f\x8b" else path.open("rb") as file:
-                _copy_as_utf8(path, file, copy)
-        except (OSError, EOFError, zlib.error, pa.ArrowException) as error:
-            cause = getattr(error, "strerror", None) or "the file is damaged or cut short"
-            raise InputError.at(
-                path, f"{cause}.", "Check the file, and its path in psev.toml, which is relative to that file."
-            ) from None
-        header, text = _find_header(path, copy, is_wanted)
-        return Table(self, path, name, header, text)
+        copy = self.scratch / name
+        with opened(path) as file:
+            start = file.read(32)
+            file.seek(0)
+            if start.startswith(b"PAR1"):
+                return self._open_parquet(path, name, path)
+            if is_sas(start):
+                copy_sas(path, file, copy)
+                return self._open_parquet(path, name, copy)
+            if is_workbook(start):
+                return self._open_workbook(path, name, is_wanted, sheet)
+            copy_as_utf8(path, file, copy)
+        return Table(self, path, name, *_find_header(path, copy, is_wanted, _SEPARATORS))
+
+    def _open_parquet(self, path: Path, name: str, parquet: Path) -> "Table":
+        schema = pq.read_schema(parquet)
+        is_number = (pa.types.is_integer, pa.types.is_floating)
+        numeric = frozenset(index for index, kind in enumerate(schema.types) if any(test(kind) for test in is_number))
+        return Table(self, path, name, schema.names, None, numeric, parquet)
+
+    def _open_workbook(self, path: Path, name: str, is_wanted: Callable[[str], bool], sheet: str | None) -> "Table":
+        tables = {
+            each.name: Table(self, path, name, *_find_header(path, each.copy, is_wanted, ","), each.numeric)
+            for each in copy_sheets(path, self.scratch / name, sheet)
+        }
+        merits = {title: sum(map(is_wanted, set(table.header))) for title, table in tables.items()}
+        best = [title for title, merit in merits.items() if merit == max(merits.values())]
+        if not best:
+            raise _empty(path)
+        if len(best) > 1 and merits[best[0]]:
+            remedy = f'Give each its own [[ehr]] in psev.toml, with its name: sheet = "{best[0]}".'
+            raise InputError.at(path, f"{len(best)} sheets have the same columns.", remedy)
+        return tables[best[0]]
 
     def one(self, query: str, parameters: object = None) -> tuple[Any, ...]:
         """The one row of a query that aggregates."""
@@ -109,6 +125,9 @@ class Table:
     name: str
     header: list[str]
     text: _Text | None
+    numeric: frozenset[int] = frozenset()
+    """The columns that the file stores as numbers, which keep no leading or trailing zeros."""
+    parquet: Path | None = None
 
     def find(self, column: str) -> int | None:
         """A column's position. Letter case, spaces and punctuation do not matter."""
@@ -132,12 +151,9 @@ class Table:
         cause = f"there is no column '{column}'. The columns are: {', '.join(names[:60])}."
         return self.error(cause, did_you_mean(column, names) + remedy)
 
-    def read(self, columns: Mapping[str, int | None]) -> None:
+    def read(self, columns: Mapping[str, int | None], *, may_be_empty: bool = False) -> None:
         """Read the columns at these positions, trimmed, under these names. Empty cells are null."""
-        cells = (
-            "NULL::VARCHAR" if position is None else f"nullif(trim(c{position}::VARCHAR), '')"
-            for position in columns.values()
-        )
+        cells = map(self._cell, columns.values())
         selected = ", ".join(f'{cell} AS "{name}"' for cell, name in zip(cells, columns, strict=True))
         names = [f"c{position}" for position in range(len(self.header))]
         create = f"CREATE TABLE {self.name} AS SELECT {selected} FROM"
@@ -146,16 +162,26 @@ class Table:
                 self._read_text(self.text, create, names)
             else:
                 source = f"read_parquet($1, hive_partitioning = false) AS file({', '.join(names)})"
-                self.reader.db.execute(f"{create} {source}", [literal_glob(self.path)])
+                self.reader.db.execute(f"{create} {source}", [literal_glob(self.parquet or self.path)])
         except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
             raise self._malformed(str(error)) from None
-        if not self.count_where(" OR ".join(f'"{name}" IS NOT NULL' for name in columns))[0]:
+        is_filled = " OR ".join(f'"{name}" IS NOT NULL' for name in columns)
+        if not (may_be_empty or self.reader.db.execute(f"FROM {self.name} WHERE {is_filled} LIMIT 1").fetchall()):
             raise self.error("the table has no rows.", "Export it again, or take it out of psev.toml.")
+
+    def _cell(self, position: int | None) -> str:
+        if position is None:
+            return "NULL::VARCHAR"
+        cell = f"c{position}::VARCHAR"
+        if self.parquet and position in self.numeric:
+            # 389.0 would pass for another code than 389.
+            return f"CASE WHEN suffix({cell}, '.0') THEN left({cell}, -2) ELSE {cell} END"
+        return f"nullif(trim({cell}), '')"
 
     def _read_text(self, text: _Text, create: str, names: list[str]) -> None:
         query = f"""{create} read_csv($1, columns = $2, delim = $3, skip = $4, parallel = $5, header = true,
-            auto_detect = false, quote = '"', escape = '"', null_padding = true, hive_partitioning = false,
-            max_line_size = {MAX_LINE_BYTES})"""
+            auto_detect = false, quote = '{text.quote}', escape = '{text.quote}', null_padding = true,
+            hive_partitioning = false, max_line_size = {MAX_LINE_BYTES})"""
         types = dict.fromkeys(names, "VARCHAR")
         options = [literal_glob(text.path), types, text.separator, text.header_line - 1]
         try:
@@ -192,14 +218,18 @@ class Table:
     def report(self, condition: str, what: str) -> None:
         total, first = self.count_where(condition)
         if total:
-            self.reader.left_out.append(LeftOut(self.path, what, total, self._row_number(first)))
+            self.leave_out(what, total, first)
+
+    def leave_out(self, what: str, total: int, first: int | None) -> None:
+        self.reader.left_out.append(LeftOut(self.path, what, total, self._row_number(first)))
 
     def error(self, cause: str, remedy: str, rowid: int | None = None) -> InputError:
         return InputError.at(self.path, cause, remedy, row=self._row_number(rowid))
 
     def _row_number(self, rowid: int | None) -> int | None:
         if rowid is None or self.text is None:
-            return None if rowid is None else rowid + 1
+            # Rows that a reader made, with no file behind them, have no number.
+            return None if rowid is None or self.parquet is None else rowid + 1
         # DuckDB passes over empty lines, which an editor counts.
         csv.field_size_limit(MAX_LINE_BYTES)
         with self.text.path.open(encoding="utf-8") as file:
@@ -220,16 +250,24 @@ def literal_glob(path: Path) -> str:
     return re.sub(r"([*?\[])", r"[\1]", str(path))
 
 
-def _copy_as_utf8(path: Path, file: IO[bytes] | gzip.GzipFile, copy: Path) -> None:
-    detected = chardet.detect(file.read(1 << 16), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-    if detected["encoding"] is None:
-        raise InputError.at(path, "this is not a table.", "Save it as CSV, TSV (either with gzip) or Parquet.")
-    file.seek(0)
-    with copy.open("w", encoding="utf-8", newline="") as out:
-        shutil.copyfileobj(io.TextIOWrapper(file, detected["encoding"], "backslashreplace"), out, 1 << 20)
+@contextmanager
+def opened(path: Path, shown_as: Path | None = None) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    """A file's bytes, unpacked if it is gzip. Failures to read them become an InputError."""
+    try:
+        with path.open("rb") as file:
+            is_packed = file.peek(2).startswith(b"\x1f\x8b")
+            yield gzip.GzipFile(fileobj=file) if is_packed else file
+    except (OSError, EOFError, zlib.error, pa.ArrowException) as error:
+        cause = getattr(error, "strerror", None) or "the file is damaged or cut short"
+        remedy = "Check the file, and its path in psev.toml, which is relative to that file."
+        raise InputError.at(shown_as or path, f"{cause}.", remedy) from None
 
 
-def _find_header(path: Path, copy: Path, is_wanted: Callable[[str], bool]) -> tuple[list[str], _Text]:
+def _empty(path: Path) -> InputError:
+    return InputError.at(path, "the file is empty.", "Export it again, or take it out of psev.toml.")
+
+
+def _find_header(path: Path, copy: Path, is_wanted: Callable[[str], bool], separators: str) -> tuple[list[str], _Text]:
     with copy.open(encoding="utf-8") as file:
         lines = file.read(MAX_LINE_BYTES).split("\n")[: MAX_LINES_ABOVE_HEADER + 1]
     csv.field_size_limit(MAX_LINE_BYTES)
@@ -237,12 +275,12 @@ def _find_header(path: Path, copy: Path, is_wanted: Callable[[str], bool]) -> tu
         ([cell.strip() for cell in cells], _Text(copy, separator, number))
         for number, line in enumerate(lines, start=1)
         if line.strip()
-        for separator in _SEPARATORS
+        for separator in separators
         if separator in line or separator == ","
         for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
     ]
     if not candidates:
-        raise InputError.at(path, "the file is empty.", "Export it again, or take it out of psev.toml.")
+        raise _empty(path)
 
     def merit(candidate: tuple[list[str], _Text]) -> tuple[int, bool]:
         cells = set(filter(None, candidate[0]))

@@ -1,16 +1,37 @@
 """EHR extracts to one table of events. A new format is one module here and a line in `READERS`."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from psev.core.errors import InputError
 from psev.core.settings import EhrSettings
-from psev.loaders.ehr.events import create_events
-from psev.loaders.ehr.flat import read_long, read_wide
-from psev.loaders.tables import Reader
+from psev.loaders.ehr import fhir, flat, meds, mimic, nhanes, omop
+from psev.loaders.ehr.events import Intake, create_events
+from psev.loaders.ehr.folders import Folder
+from psev.loaders.ehr.ranges import RANGES_FILE
+from psev.loaders.ehr.spelling import Zeros
+from psev.loaders.tables import LeftOut, Reader
 
-READERS: dict[str, Callable[[Reader, EhrSettings], None]] = {"long": read_long, "wide": read_wide}
+__all__ = ["RANGES_FILE", "READERS", "Extract", "Tally", "read_events"]
+
+
+class Format(NamedTuple):
+    read: Callable[[Intake], None]
+    recognises: Callable[[Folder], bool] | None = None
+
+
+READERS = {
+    "long": Format(flat.read_long),
+    "wide": Format(flat.read_wide),
+    "omop": Format(omop.read, omop.recognises),
+    "mimic": Format(mimic.read, mimic.recognises),
+    "fhir": Format(fhir.read, fhir.recognises),
+    "meds": Format(meds.read, meds.recognises),
+    "nhanes": Format(nhanes.read, nhanes.recognises),
+}
 
 
 class Tally(NamedTuple):
@@ -28,24 +49,54 @@ class Extract:
     names: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What the extract calls each code, the commonest name first."""
     aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Other codes that the extract gives for the same thing, such as a drug name's NDC."""
+    """Other codes that the extract gives for the same thing, such as a drug name's NDC. The commonest is first."""
     vocabulary: Path | None = None
     """The folder of an OMOP extract's own vocabulary tables."""
+    zeros: Zeros | None = None
+    """How its ICD-9 codes were written, unless the settings vouch for them."""
 
     @property
     def events(self) -> int:
         return sum(tally.events for tally in self.tallies)
 
 
-def read_events(reader: Reader, entries: Sequence[EhrSettings]) -> list[Extract]:
-    """Fill the reader's DuckDB table `events`."""
-    create_events(reader)
+def read_events(
+    reader: Reader, entries: Sequence[EhrSettings], sources: Path | None = None, vocabulary: Path | None = None
+) -> list[Extract]:
+    """Fill the reader's DuckDB table `events`.
+
+    `sources` may hold typical lab ranges. `vocabulary` serves OMOP extracts that have none of their own.
+    """
+    create_events(reader, sources)
     extracts: list[Extract] = []
     for entry in entries:
-        READERS[entry.format](reader, entry)
+        intake, noted = Intake(reader, entry, vocabulary), len(reader.left_out)
+        READERS[entry.format].read(intake)
+        reader.left_out[noted:] = _of_whole_extract(entry.path, reader.left_out[noted:])
         earlier = sum(extract.events for extract in extracts)
         tallies = reader.db.execute(
             "SELECT code, outcome, count(*) FROM events WHERE rowid >= $1 GROUP BY ALL ORDER BY ALL", [earlier]
         ).fetchall()
-        extracts.append(Extract(entry.path, [Tally(*tally) for tally in tallies]))
+        if not tallies:
+            reasons = "".join(f" It has {each.what}." for each in reader.left_out[noted:])
+            remedy = "Check `format`, `path` and `columns` under [[ehr]] in psev.toml."
+            raise InputError.at(entry.path, f"no row has both a person and a usable code.{reasons}", remedy)
+        spelling = intake.spelling
+        zeros = spelling.zeros if entry.check_zeros else None
+        counted = [Tally(*tally) for tally in tallies]
+        extracts.append(Extract(entry.path, counted, spelling.names(), spelling.aliases(), intake.vocabulary, zeros))
     return extracts
+
+
+def _of_whole_extract(path: Path, left_out: list[LeftOut]) -> list[LeftOut]:
+    """One entry per cause, under the extract's own path, however many files it has."""
+    by_cause = defaultdict(list)
+    for each in left_out:
+        by_cause[each.what].append(each)
+    return [
+        LeftOut(path, what, sum(part.count for part in parts))
+        if len(parts) > 1
+        else LeftOut(path, what if first.path == path else f"{what} ({first.path.name})", first.count, first.first_row)
+        for what, parts in by_cause.items()
+        for first in parts[:1]
+    ]

@@ -1,165 +1,209 @@
-"""The one table that every EHR format is read into, and the step from cells of text to it."""
+"""The step from cells of text to the table of events, which every EHR format shares."""
 
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
 
 import pyarrow as pa
 
 from psev.core.codebook import ABNORMAL, HIGH, LOW, NORMAL, UNJUDGED
-from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, code_curie, parse_code, system_name, system_of
-from psev.core.settings import EhrSettings
-from psev.loaders.ehr.numbers import number_sql
-from psev.loaders.ehr.times import read_times
+from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, system_of
+from psev.core.settings import Columns, EhrSettings
+from psev.loaders.ehr.numbers import HAS_COMMA, number_sql
+from psev.loaders.ehr.ranges import ADULT_AGE, create_ranges
+from psev.loaders.ehr.schema import EVENTS
+from psev.loaders.ehr.spelling import LAB_ITEM, Spelling, readings
+from psev.loaders.ehr.times import read_times, time_sql
 from psev.loaders.tables import Reader, Table
 
 MAX_DISTINCT_CODES = 2_000_000
 
+_FIELDS = (*Columns.model_fields, "concept", "aliases", "left_out")
 _FLAGS = {
     HIGH: ("h", "hh", "hu", "hi", "high", "critical high", ">", "above"),
     LOW: ("l", "ll", "lu", "lo", "low", "critical low", "<", "below"),
     ABNORMAL: ("a", "aa", "abn", "abnormal", "critical", "pos", "positive", "*", "y", "yes", "true", "1"),
     NORMAL: ("n", "normal", "neg", "negative", "no", "false", "0"),
 }
+_MACROS = r"""
+CREATE MACRO filled(cell) AS CASE WHEN strlen(cell) > 4 OR cell NOT IN
+    ('NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'NaN', 'nan', 'None', '\N', '.', '-', '?') THEN cell END;
+-- A column of whole numbers with a gap comes out of pandas as 123.0.
+CREATE MACRO identifier(cell) AS CASE WHEN suffix(cell, '.0')
+    THEN regexp_replace(cell, '^(-?\d+)\.0$', '\1') ELSE filled(cell) END;
+CREATE MACRO sex_of(cell) AS CASE WHEN lower(cell) IN ('f', 'female', 'woman', 'w') THEN 'female'
+    WHEN lower(cell) IN ('m', 'male', 'man') THEN 'male' ELSE lower(filled(cell)) END;
+-- A birth after the event is a mistake. MIMIC-III moves the birth of anyone over 89 back by 300 years.
+CREATE MACRO age_at(time, birth) AS CASE WHEN year(time) - year(birth) > 200 THEN 90
+    WHEN time::DATE >= birth::DATE THEN date_diff('day', birth, time) / 365.25 END;
+"""
+_BLANK, _ROUNDED = "blank", "rounded"
+_IS_EVENT = "left_out IS NULL"
 
 
-def create_events(reader: Reader) -> None:
-    reader.db.execute(
-        r"""
-        CREATE TABLE events (
-            person VARCHAR NOT NULL,
-            visit VARCHAR,
-            position BIGINT NOT NULL,  -- orders the events of a visit
-            time TIMESTAMP,
-            code VARCHAR NOT NULL,
-            value DOUBLE,
-            text VARCHAR,              -- a result that is no plain number, such as <0.01
-            unit VARCHAR,
-            low DOUBLE,
-            high DOUBLE,
-            outcome VARCHAR NOT NULL,  -- empty unless the event is a measurement
-            age DOUBLE,                -- in years
-            sex VARCHAR
-        );
-        CREATE MACRO filled(cell) AS CASE WHEN cell NOT IN
-            ('NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'NaN', 'nan', 'None', '\N', '.', '-', '?') THEN cell END;
-        -- A column of whole numbers with a gap comes out of pandas as 123.0.
-        CREATE MACRO identifier(cell) AS CASE WHEN suffix(cell, '.0')
-            THEN regexp_replace(cell, '^(-?\d+)\.0$', '\1') ELSE filled(cell) END;
-        """
-    )
+def create_events(reader: Reader, sources: Path | None) -> None:
+    reader.db.execute(f"{EVENTS}; {_MACROS}")
+    create_ranges(reader, sources)
 
 
-def append_events(table: Table, settings: EhrSettings, code_columns: Sequence[str]) -> None:
-    """Add a table whose columns have been read under the names of `Columns`. Each code is one event."""
-    header_again = f"person = {_quoted(table.header[table.find(settings.columns.person or 'person') or 0])}"
-    table.report(header_again, "rows that repeat the header")
-    table.reader.db.execute(f"UPDATE {table.name} SET {_blank(table)} WHERE {header_again}")
-    has_code = f"coalesce({', '.join(f'filled({column})' for column in code_columns)}) IS NOT NULL"
-    is_event = f"filled(person) IS NOT NULL AND {has_code}"
-    table.report(f"filled(person) IS NULL AND {has_code}", "rows with no person")
-    table.report(f"person IS NOT NULL AND NOT {has_code}", "rows with no code")
-    if not table.count_where(is_event)[0]:
-        raise table.error("no row has both a person and a code.", "Check `columns` under [[ehr]] in psev.toml.")
-    table.refuse(
-        rf"{is_event} AND contains(person, '+') AND regexp_full_match(person, '\d([.,]\d+)?[eE]\+\d+')",
-        "a person's id was rounded to scientific notation, so different people may share it.",
-        "Export the table again with that column as text.",
-    )
-
-    cells = f"""(SELECT rowid, * EXCLUDE ({", ".join(code_columns)}), unnest([{", ".join(code_columns)}]) AS code,
-        unnest(range({len(code_columns)})) AS place FROM {table.name} WHERE filled(person) IS NOT NULL)"""
-    if len(code_columns) == 1:
-        cells = f"""(SELECT rowid, * RENAME ({code_columns[0]} AS code), 0 AS place
-            FROM {table.name} WHERE filled(person) IS NOT NULL)"""
-    _spell_codes(table, settings, cells)
-    read_times(table, is_event, settings.day_first)
-    number = number_sql(table, is_event, settings.decimal)
-    (first_position,) = table.reader.one("SELECT coalesce(max(position) + 1, 0) FROM events")
-    table.reader.db.execute(
-        f"""
-        INSERT INTO events
-        WITH typed AS (
-            SELECT identifier(person) AS person, identifier(visit) AS visit,
-                {first_position} + cell.rowid * {len(code_columns)} + place AS position,
-                times.time, spelling.curie AS code, filled(value) AS written, {number("value")} AS value,
-                CASE WHEN value[1] IN ('<', '>', '≤', '≥') THEN {number("ltrim(value, '<>≤≥= ')")} END AS bound,
-                unit, {number("low")} AS low, {number("high")} AS high,
-                CASE {" ".join(f"WHEN lower(flag) IN {names} THEN '{flag}'" for flag, names in _FLAGS.items())}
-                    END AS flag,
-                coalesce(spelling.measured,
-                    coalesce(filled(value), filled(low), filled(high), filled(flag)) IS NOT NULL) AS measured,
-                {number("rtrim(age, '+')")} / CASE lower(age_unit[1])
-                    WHEN 'm' THEN 12 WHEN 'w' THEN 365.25 / 7 WHEN 'd' THEN 365.25 ELSE 1 END AS age,
-                CASE WHEN lower(sex) IN ('f', 'female', 'woman', 'w') THEN 'female'
-                    WHEN lower(sex) IN ('m', 'male', 'man') THEN 'male' ELSE lower(filled(sex)) END AS sex
-            FROM {cells} AS cell
-            JOIN spelling ON spelling.code = cell.code AND spelling.system IS NOT DISTINCT FROM cell.system
-            LEFT JOIN times ON times.text = cell.time
-        )
-        SELECT person, visit, position, time, code, value, CASE WHEN value IS NULL THEN written END, unit,
-            low, high,
-            CASE WHEN NOT measured THEN ''
-                WHEN flag != '{ABNORMAL}' THEN flag
-                WHEN value > high OR (written[1] IN ('>', '≥') AND bound >= high) THEN '{HIGH}'
-                WHEN value < low OR (written[1] IN ('<', '≤') AND bound <= low) THEN '{LOW}'
-                WHEN flag IS NOT NULL THEN flag
-                WHEN value IS NOT NULL AND coalesce(low, high) IS NOT NULL THEN '{NORMAL}'
-                ELSE '{UNJUDGED}' END,
-            age, sex
-        FROM typed
-        """
-    )
-    table.reader.db.execute(f"DROP TABLE {table.name}")
-
-
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return "'" + text.replace("'", "''").replace("\0", "") + "'"
 
 
-def _blank(table: Table) -> str:
-    return ", ".join(f'"{column}" = NULL' for column in table.reader.db.table(table.name).columns)
+class Intake:
+    """Takes in the tables of one [[ehr]] entry.
 
+    A format says in SQL where each field of `Columns` is in a table that it has read, which it calls `source`.
+    Three more fields are `concept`, `aliases` (see `Spelling.note`) and `left_out`, the reason to leave a row out.
+    """
 
-def _spell_codes(table: Table, settings: EhrSettings, cells: str) -> None:
-    """Make the view `spelling`: each system and code as written, with its CURIE."""
-    written = table.reader.db.execute(
-        f"""SELECT system, filled(system), code, min(rowid) AS first FROM {cells} WHERE filled(code) IS NOT NULL
-        GROUP BY ALL ORDER BY first LIMIT {MAX_DISTINCT_CODES + 1}"""
-    ).fetchall()
-    if len(written) > MAX_DISTINCT_CODES:
-        raise table.error(
-            f"there are over {MAX_DISTINCT_CODES:,} different codes.", "Check that `columns.code` holds codes."
+    def __init__(self, reader: Reader, settings: EhrSettings, shared_vocabulary: Path | None = None) -> None:
+        self.reader = reader
+        self.settings = settings
+        self.shared_vocabulary = shared_vocabulary
+        self.vocabulary: Path | None = None
+        self.spelling = Spelling()
+        reader.db.execute("CREATE OR REPLACE TABLE persons (person VARCHAR, birth TIMESTAMP, age DOUBLE, sex VARCHAR)")
+
+    def add_people(self, table: Table, person: str, birth: str = "NULL", age: str = "NULL", sex: str = "NULL") -> None:
+        """Gives an age and a sex to the events that are added later and have none of their own."""
+        db = self.reader.db
+        db.execute(
+            f"""CREATE OR REPLACE VIEW cells AS SELECT rowid, identifier({person}) AS person,
+            ({birth})::VARCHAR AS time, {age} AS age, ({sex})::VARCHAR AS sex FROM {table.name} AS source"""
         )
-    curies = []
-    for _, system, code, rowid in written:
-        curie = _curie(system or settings.system, code)
-        if curie is None:
-            raise table.error(
-                "the code's system is not stated, and the same code can mean two things in two systems.",
-                'Add system = "ICD10CM" (or "ICD9CM", or a name of your own) under [[ehr]] in psev.toml, '
-                "or give every row a `system`.",
-                rowid,
+        read_times(replace(table, name="cells"), "true", self.settings.day_first, "time")
+        db.execute(
+            f"""INSERT INTO persons
+            SELECT person, min({time_sql("time")}), min(try_cast(age AS DOUBLE)), min(sex_of(sex))
+            FROM cells AS cell ANTI JOIN persons USING (person) LEFT JOIN time_texts ON time_texts.text = cell.time
+            WHERE person IS NOT NULL GROUP BY person"""
+        )
+
+    def add(self, table: Table, joins: str = "", /, **fields: str) -> None:
+        """Each row, after the joins, is one event. The table is dropped."""
+        selected = ", ".join(
+            f"({fields.get(field, 'NULL')})::{'BIGINT' if field == 'position' else 'VARCHAR'} AS {field}"
+            for field in _FIELDS
+        )
+        titles = [title for title in table.header if title and not title.isdigit()] or [""]
+        heading = f"person IN ({', '.join(map(quoted, titles))}) AND strlen(person) > 1"
+        self.reader.db.execute(
+            rf"""CREATE OR REPLACE VIEW cells AS SELECT * REPLACE (CASE
+                WHEN filled(person) IS NULL THEN if(filled(code) IS NULL, '{_BLANK}', 'rows with no person')
+                WHEN {heading} THEN 'rows that repeat the header'
+                WHEN left_out IS NOT NULL THEN left_out
+                WHEN filled(code) IS NULL THEN 'rows with no code'
+                WHEN contains(person, '+') AND regexp_full_match(person, '-?\d([.,]\d+)?[eE]\+\d+') THEN '{_ROUNDED}'
+                END AS left_out)
+            FROM (SELECT source.rowid AS rowid, {selected} FROM {table.name} AS source {joins})"""
+        )
+        cells = replace(table, name="cells")
+        has_commas = self._survey(cells)
+        read_times(cells, _IS_EVENT, self.settings.day_first, *(name for name in ("time", "birth") if name in fields))
+        self._insert(cells, self.settings.decimal or (None if has_commas else "."), has_births="birth" in fields)
+        self.reader.db.execute(f"DROP TABLE {table.name}")
+
+    def _survey(self, cells: Table) -> bool:
+        """In one pass, count what is left out, make the view `spelling`, and tell if any number has a comma."""
+        groups = self.reader.db.execute(
+            f"""SELECT left_out, system, filled(system), if({_IS_EVENT}, code, NULL),
+                if({_IS_EVENT}, filled(description), NULL), aliases,
+                count(*), min(rowid) AS first, bool_or({HAS_COMMA})
+            FROM cells GROUP BY ALL ORDER BY first LIMIT {MAX_DISTINCT_CODES + 1}"""
+        ).fetchall()
+        if len(groups) > MAX_DISTINCT_CODES:
+            cause = f"there are over {MAX_DISTINCT_CODES:,} different codes and descriptions."
+            raise cells.error(cause, "Check that `columns.code` holds codes, and `columns.description` their names.")
+        curies: dict[tuple[str | None, str], str] = {}
+        left_out = defaultdict(list)
+        for reason, written_system, stated, code, name, aliases, rows, first, _ in groups:
+            if reason == _ROUNDED:
+                cause = "a person's id was rounded to scientific notation, so different people may share it."
+                raise cells.error(cause, "Export the table again with that column as text.", first)
+            system = stated or self.settings.system
+            found = [] if reason else readings(system, code)
+            if len(found) == 1:
+                curies[written_system, code] = found[0]
+                self.spelling.note(found[0], code, name, aliases, rows)
+            elif not (reason or system):
+                raise cells.error(
+                    "the code's system is not stated, and the same code can mean two things in two systems.",
+                    'Add system = "ICD10CM" (or "ICD9CM", or a name of your own) under [[ehr]] in psev.toml, '
+                    "or give every row a `system`.",
+                    first,
+                )
+            elif reason != _BLANK:
+                which = "both ICD-9-CM and ICD-10-CM, with no version" if found else "neither ICD-9-CM nor ICD-10-CM"
+                left_out[reason or f"rows whose code is in {which}"].append((rows, first))
+        for reason, parts in left_out.items():
+            cells.leave_out(reason, sum(rows for rows, _ in parts), parts[0][1])
+        spelling = {
+            "system": pa.array([system for system, _ in curies], pa.string()),
+            "code": pa.array([code for _, code in curies], pa.string()),
+            "curie": pa.array(curies.values(), pa.string()),
+            "measured": pa.array([_is_measured(system_of(curie)) for curie in curies.values()], pa.bool_()),
+        }
+        self.reader.db.register("spelling", pa.table(spelling))
+        return any(group[-1] for group in groups)
+
+    def _insert(self, cells: Table, decimal: str | None, *, has_births: bool) -> None:
+        number = number_sql(cells, _IS_EVENT, decimal)
+        (first_position,) = self.reader.one("SELECT coalesce(max(position) + 1, 0) FROM events")
+        birth = f"coalesce({time_sql('birth', 'births')}, persons.birth)" if has_births else "persons.birth"
+        self.reader.db.execute(
+            f"""
+            INSERT INTO events
+            WITH typed AS (
+                SELECT identifier(cell.person) AS person, identifier(visit) AS visit,
+                    {first_position} + position AS position, {time_sql("time")} AS time, {birth} AS birth,
+                    curie AS code, nullif(try_cast(concept AS BIGINT), 0) AS concept,
+                    filled(value) AS written, {number("value")} AS value,
+                    CASE WHEN value[1] IN ('<', '>', '≤', '≥') THEN {number("ltrim(value, '<>≤≥= ')")} END AS bound,
+                    filled(unit) AS unit, {number("low")} AS low, {number("high")} AS high,
+                    CASE WHEN flag IS NULL THEN NULL
+                        {" ".join(f"WHEN lower(flag) IN {names} THEN '{flag}'" for flag, names in _FLAGS.items())}
+                        END AS flag,
+                    coalesce(measured,
+                        coalesce(filled(value), filled(low), filled(high), filled(flag)) IS NOT NULL) AS measured,
+                    coalesce({number("cell.age")}, {number("rtrim(cell.age, '+')")}) / CASE lower(age_unit[1])
+                        WHEN 'm' THEN 12 WHEN 'w' THEN 365.25 / 7 WHEN 'd' THEN 365.25 ELSE 1 END AS age,
+                    persons.age AS persons_age, coalesce(sex_of(cell.sex), persons.sex) AS sex
+                FROM cells AS cell
+                JOIN spelling ON spelling.code = cell.code AND spelling.system IS NOT DISTINCT FROM cell.system
+                LEFT JOIN time_texts ON time_texts.text = cell.time
+                {"LEFT JOIN time_texts AS births ON births.text = cell.birth" if has_births else ""}
+                LEFT JOIN persons ON persons.person = identifier(cell.person)
+                WHERE {_IS_EVENT}
+            ), aged AS (
+                SELECT * REPLACE (coalesce(age, age_at(time, birth), persons_age) AS age) FROM typed
+            ), ranged AS (
+                SELECT aged.* REPLACE (
+                        coalesce(aged.low, typical.low) AS low, coalesce(aged.high, typical.high) AS high),
+                    typical.code IS NOT NULL AS typical_range
+                FROM aged LEFT JOIN (FROM typical_ranges WHERE {self.settings.typical_ranges}) AS typical
+                    ON typical.code = CASE WHEN measured AND coalesce(aged.low, aged.high) IS NULL
+                        AND age >= {ADULT_AGE} AND coalesce(flag, '{ABNORMAL}') = '{ABNORMAL}' THEN aged.code END
+                    AND typical.unit = lower(aged.unit)
+                    AND typical.sex = if(aged.sex IN ('female', 'male'), aged.sex, '')
             )
-        curies.append(curie)
-    spelling = {
-        "system": pa.array([row[0] for row in written], pa.string()),
-        "code": [row[2] for row in written],
-        "curie": curies,
-        "measured": pa.array([_is_measured(system_of(curie)) for curie in curies], pa.bool_()),
-    }
-    table.reader.db.register("spelling", pa.table(spelling))
-
-
-def _curie(system: str | None, code: str) -> str | None:
-    own = parse_code(code) if re.match(r"[A-Za-z][\w -]*:", code) else None
-    if system is None:
-        return own
-    system = system_name(system)
-    return own if own and system_of(own) in (system, *ICD_SYSTEMS) else code_curie(system, code)
+            SELECT person, visit, position, time, code, concept, value, CASE WHEN value IS NULL THEN written END, unit,
+                low, high, typical_range,
+                CASE WHEN NOT measured THEN ''
+                    WHEN flag != '{ABNORMAL}' THEN flag
+                    WHEN value > high OR (written[1] IN ('>', '≥') AND bound >= high) THEN '{HIGH}'
+                    WHEN value < low OR (written[1] IN ('<', '≤') AND bound <= low) THEN '{LOW}'
+                    WHEN flag IS NOT NULL THEN flag
+                    WHEN value IS NOT NULL AND coalesce(low, high) IS NOT NULL THEN '{NORMAL}'
+                    ELSE '{UNJUDGED}' END,
+                age, sex
+            FROM ranged
+            """
+        )
 
 
 def _is_measured(system: str) -> bool | None:
     """None where the row decides, by having a result."""
-    if system == LOINC:
+    if system in (LOINC, LAB_ITEM):
         return True
     return False if system in ICD_SYSTEMS + DRUG_SYSTEMS else None

@@ -3,21 +3,30 @@
 import re
 
 from psev.core.settings import Columns, EhrSettings
-from psev.loaders.ehr.events import append_events
-from psev.loaders.tables import Reader, Table, named
+from psev.loaders.ehr.events import Intake, quoted
+from psev.loaders.ehr.headers import HEADERS, find_field
+from psev.loaders.tables import Table, named
 
 _DEFAULT_CODE_PATTERN = r"(dx|diag|diagnosis|code|icd)[ _]?\d+"
-_OF_ONE_EVENT = ("value", "unit", "low", "high", "flag")
+_OF_ONE_EVENT = ("position", "description", "value", "unit", "low", "high", "flag")
 
 
-def read_long(reader: Reader, settings: EhrSettings) -> None:
+def read_long(intake: Intake) -> None:
+    settings = intake.settings
+    _read_people(intake)
     headers = _headers(settings)
-    table = reader.open(settings.path, named(*headers.values()))
-    table.read({field: _position(table, settings, field) for field in headers})
-    append_events(table, settings, ["code"])
+    table = intake.reader.open(settings.path, named(*headers.values()), settings.sheet)
+    columns = _positions(table, settings, list(headers))
+    table.read(columns)
+    fields = {field: field for field in columns}
+    fields["position"] = "try_cast(position AS BIGINT)" if "position" in columns else "source.rowid"
+    intake.spelling.zeros.were_numbers = columns["code"] in table.numeric
+    intake.add(table, **fields)
 
 
-def read_wide(reader: Reader, settings: EhrSettings) -> None:
+def read_wide(intake: Intake) -> None:
+    settings = intake.settings
+    _read_people(intake)
     headers = _headers(settings)
     del headers["code"]
     pattern = re.compile(settings.columns.code or _DEFAULT_CODE_PATTERN, re.IGNORECASE)
@@ -26,8 +35,8 @@ def read_wide(reader: Reader, settings: EhrSettings) -> None:
         return any(pattern.fullmatch(cell.replace(" ", gap)) for gap in (" ", "_", ""))
 
     is_named = named(*headers.values())
-    table = reader.open(settings.path, lambda cell: is_named(cell) or holds_codes(cell))
-    columns = {field: None if field in _OF_ONE_EVENT else _position(table, settings, field) for field in headers}
+    table = intake.reader.open(settings.path, lambda cell: is_named(cell) or holds_codes(cell), settings.sheet)
+    columns = _positions(table, settings, [field for field in headers if field not in _OF_ONE_EVENT])
     positions = [
         index for index, cell in enumerate(table.header) if holds_codes(cell) and index not in columns.values()
     ]
@@ -38,20 +47,48 @@ def read_wide(reader: Reader, settings: EhrSettings) -> None:
     positions.sort(key=lambda index: [int(number) for number in re.findall(r"\d+", table.header[index])])
     code_columns = {f"code_{order}": position for order, position in enumerate(positions)}
     table.read(columns | code_columns)
-    if columns["visit"] is None:
-        reader.db.execute(f"UPDATE {table.name} SET visit = $1 || ':' || (rowid + 1)", [settings.path.name])
-    append_events(table, settings, list(code_columns))
+
+    # A row with no code, or no person, stays as one row, to be counted.
+    codes = f"list_filter([{', '.join(code_columns)}], lambda cell: filled(cell) IS NOT NULL)"
+    kept = f"if(filled(person) IS NULL OR len({codes}) = 0, [{codes}[1]], {codes})"
+    fields = {"visit": f"{quoted(settings.path.name)} || ':' || (source.rowid + 1)"} | {name: name for name in columns}
+    fields |= {"code": f"unnest({kept})", "position": f"source.rowid * {len(positions)} + unnest(range(len({kept})))"}
+    intake.spelling.zeros.were_numbers = not table.numeric.isdisjoint(positions)
+    intake.add(table, **fields)
+
+
+def _read_people(intake: Intake) -> None:
+    settings = intake.settings
+    if settings.people is None:
+        return
+    headers = {
+        field: (*filter(None, [getattr(settings.columns, field)]), *HEADERS[field])
+        for field in ("person", "birth", "age", "sex")
+    }
+    table = intake.reader.open(settings.people, named(*(name for names in headers.values() for name in names)))
+    columns = {field: find_field(table, names) for field, names in headers.items()}
+    if columns["person"] is None:
+        raise table.missing(headers["person"][0], "Give the person column one name in both tables.")
+    table.read(columns)
+    intake.add_people(table, *columns)
 
 
 def _headers(settings: EhrSettings) -> dict[str, str]:
     return {field: getattr(settings.columns, field) or field for field in Columns.model_fields}
 
 
+def _positions(table: Table, settings: EhrSettings, fields: list[str]) -> dict[str, int]:
+    return {field: position for field in fields if (position := _position(table, settings, field)) is not None}
+
+
 def _position(table: Table, settings: EhrSettings, field: str) -> int | None:
     given = getattr(settings.columns, field)
-    if given or field in ("person", "code"):
+    may_be_elsewhere = settings.people and field in ("birth", "age", "sex")
+    if (given and not may_be_elsewhere) or field in ("person", "code"):
         remedy = f'Name the {field} column under [[ehr]] in psev.toml: columns = {{ {field} = "..." }}.'
         return table.require(given or field, remedy)
+    if given:
+        return table.find(given)
     # A column called `value` that the settings name as the code is not also the value.
     taken = named(*filter(None, settings.columns.model_dump().values()))
     return None if taken(field) else table.find(field)

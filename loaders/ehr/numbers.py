@@ -5,6 +5,7 @@ from collections.abc import Callable
 from psev.loaders.tables import Table
 
 _COLUMNS = ("value", "low", "high", "age")
+HAS_COMMA = " OR ".join(f"contains({column}, ',')" for column in _COLUMNS)
 # 1,234 and 1.234 are each a thousand in one country and about one in another.
 _EITHER = r"^[^0-9]*[1-9]\d{0,2}MARK\d{3}([^0-9.,]|$)"
 _DECIMAL = r"\dMARK\d+([^0-9.,]|$)"
@@ -39,8 +40,6 @@ def _decimal_mark(table: Table, rows: str) -> str:
         )
         return f"{rows} AND ({' OR '.join(tests)})"
 
-    if not table.count_where(" OR ".join(f"contains({column}, ',')" for column in _COLUMNS))[0]:
-        return "."
     marks = [mark for mark in ".," if table.count_where(any_cell(mark, decisive=True))[0]]
     if len(marks) == 1:
         return marks[0]

@@ -69,9 +69,11 @@ class Columns(Section):
 
     person: str | None = None
     visit: str | None = None
+    position: str | None = None
     time: str | None = None
     system: str | None = None
     code: str | None = None
+    description: str | None = None
     value: str | None = None
     unit: str | None = None
     low: str | None = None
@@ -79,19 +81,26 @@ class Columns(Section):
     flag: str | None = None
     age: str | None = None
     age_unit: str | None = None
+    birth: str | None = None
     sex: str | None = None
 
 
 class EhrSettings(Section):
-    format: Annotated[Literal["long", "wide"], LowerCase] = "long"
+    format: Annotated[Literal["long", "wide", "omop", "mimic", "fhir", "meds", "nhanes"], LowerCase] = "long"
     path: LocalPath
     system: str | None = None
     columns: Columns = Columns()
+    sheet: str | None = None
+    people: LocalPath | None = None
     day_first: bool | None = None
     decimal: Literal[".", ","] | None = None
+    typical_ranges: bool = True
+    check_zeros: bool = True
 
     @model_validator(mode="after")
     def _check_pattern(self) -> Self:
+        if self.format not in ("long", "wide") and (given := {"columns", "sheet", "people"} & self.model_fields_set):
+            raise ValueError(f"`{min(given)}` is only for long and wide tables")
         if self.format == "wide":
             try:
                 re.compile(self.columns.code or "")

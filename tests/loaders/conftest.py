@@ -26,6 +26,6 @@ def read(tmp_path_factory):
             reader = Reader(db, folder)
             read_events(reader, [EhrSettings.model_validate({"path": path, **settings}, context={"folder": folder})])
             read.left_out = [(each.what, each.count, each.first_row) for each in reader.left_out]
-            return db.execute(f"SELECT {select} FROM events ORDER BY position").fetchall()
+            return db.execute(f"SELECT {select} FROM events ORDER BY position, rowid").fetchall()
 
     return read

@@ -1,0 +1,125 @@
+"""Private copies of a user's file in the two forms that DuckDB reads: UTF-8 text and Parquet."""
+
+import csv
+import io
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from gzip import GzipFile
+from itertools import count
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import chardet
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from psev.core.errors import InputError
+from psev.core.identifiers import did_you_mean, fold
+
+MAX_WORKBOOK_BYTES = 1 << 30
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_SAS_CELLS_AT_ONCE = 5_000_000
+_XPORT = b"HEADER RECORD*******LIB"
+_SAS7BDAT = bytes(12) + b"\xc2\xea\x81\x60"
+
+
+class Sheet(NamedTuple):
+    name: str
+    copy: Path
+    numeric: frozenset[int]
+    """The columns in which some cell is a number."""
+
+
+def is_workbook(start: bytes) -> bool:
+    return start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def is_sas(start: bytes) -> bool:
+    return start.startswith((_XPORT, _SAS7BDAT))
+
+
+def copy_as_utf8(path: Path, file: IO[bytes] | GzipFile, copy: Path) -> None:
+    detected = chardet.detect(file.read(1 << 16), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    if detected["encoding"] is None:
+        raise _not_a_table(path)
+    file.seek(0)
+    with copy.open("w", encoding="utf-8", newline="") as out:
+        shutil.copyfileobj(io.TextIOWrapper(file, detected["encoding"], "backslashreplace"), out, 1 << 20)
+
+
+def copy_sheets(path: Path, stem: Path, wanted: str | None) -> Iterator[Sheet]:
+    """Each sheet that has cells, or the wanted one, as CSV with a line for every row."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
+            raise InputError.at(path, "the workbook unpacks to over 1 GiB.", "Save the sheet as CSV.")
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            names = [name for name in workbook.sheet_names if wanted is None or fold(name) == fold(wanted)]
+            if wanted and not names:
+                remedy = did_you_mean(wanted, workbook.sheet_names) + "Correct `sheet` under [[ehr]] in psev.toml."
+                raise InputError.at(path, f"there is no sheet '{wanted}'.", remedy)
+            for number, name in enumerate(names):
+                if rows := workbook.get_sheet_by_name(name).to_python(skip_empty_area=False):
+                    copy = stem.with_suffix(f".{number}")
+                    with copy.open("w", encoding="utf-8", newline="") as out:
+                        csv.writer(out, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
+                    numeric = {index for row in rows for index, cell in enumerate(row) if type(cell) in (int, float)}
+                    yield Sheet(name, copy, frozenset(numeric))
+    except CalamineError:
+        raise _not_a_table(path) from None
+
+
+def _as_text(cell: object) -> str:
+    # A spreadsheet keeps 15 digits, so a longer id comes out in scientific notation, and is refused.
+    return f"{cell:.15g}" if isinstance(cell, float) else " ".join(str(cell).splitlines())
+
+
+def copy_sas(path: Path, file: IO[bytes] | GzipFile, copy: Path) -> None:
+    """A transport or sas7bdat file as Parquet, a few million cells at a time."""
+    import pyreadstat
+
+    is_transport = file.read(len(_XPORT)) == _XPORT
+    file.seek(0)
+    unpacked = copy.with_suffix(".sas")
+    with unpacked.open("wb") as out:
+        shutil.copyfileobj(file, out)
+    # Transport files do not state their encoding, and every byte is a letter of Latin-1.
+    read, encoding = (pyreadstat.read_xport, "latin1") if is_transport else (pyreadstat.read_sas7bdat, None)
+    try:
+        _, about = read(unpacked, metadataonly=True, encoding=encoding, output_format="dict")
+        dates = {name for name, style in about.original_variable_types.items() if _is_date(style or "")}
+        schema = pa.schema(
+            (name, pa.string() if kind == "string" or name in dates else pa.float64())
+            for name, kind in about.readstat_variable_types.items()
+        )
+        rows = _SAS_CELLS_AT_ONCE // max(len(schema), 1)
+        with pq.ParquetWriter(copy, schema) as writer:
+            for offset in count(0, rows):
+                cells, _ = read(unpacked, encoding=encoding, output_format="dict", row_offset=offset, row_limit=rows)
+                cells |= {name: [_sas_date(cell) for cell in cells[name]] for name in dates}
+                writer.write_table(chunk := pa.table(cells, schema))
+                if chunk.num_rows < rows:
+                    break
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
+        raise InputError.at(path, "the SAS file is damaged or cut short.", "Export it again.") from None
+    unpacked.unlink()
+
+
+def _is_date(style: str) -> bool:
+    return style.upper().startswith(
+        ("DATE", "MMDDYY", "DDMMYY", "YYMMDD", "E8601D", "B8601D", "IS8601D", "WEEKDATE", "TIME", "HHMM", "TOD")
+    )
+
+
+def _sas_date(cell: object) -> str | None:
+    # pyreadstat leaves a date of a style that it does not know as a count, which would pass for a spreadsheet's.
+    return None if cell is None else f"SAS date {cell}" if isinstance(cell, float) else str(cell)
+
+
+def _not_a_table(path: Path) -> InputError:
+    remedy = "Save it as CSV or TSV (either with gzip), Parquet, SAS, or an Excel workbook with no password."
+    return InputError.at(path, "this is not a table.", remedy)

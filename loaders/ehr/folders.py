@@ -1,0 +1,93 @@
+"""The files of an extract, and its tables by name."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from psev.core.errors import InputError
+from psev.loaders.ehr.headers import find_field
+from psev.loaders.tables import Reader, Table, named
+
+MAX_DEPTH = 4
+MAX_FILES = 1_000_000
+TABLE_ENDINGS = ("csv", "tsv", "txt", "parquet", "xlsx", "xls", "xpt", "sas7bdat")
+
+
+class Folder:
+    """A folder with its subfolders, or a single file."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise InputError.at(path, "there is no such file or folder.", "Check the path.")
+        self.path = path
+        self.files = [path] if path.is_file() else sorted(self._walk())
+
+    def _walk(self) -> Iterator[Path]:
+        def refuse(error: OSError) -> None:
+            raise InputError.at(Path(error.filename), f"{error.strerror}.", "Check who may read it.")
+
+        seen = 0
+        for parent, folders, names in os.walk(self.path, onerror=refuse, followlinks=True):
+            is_deepest = len(Path(parent).parts) - len(self.path.parts) >= MAX_DEPTH
+            folders[:] = [] if is_deepest else [name for name in folders if name[0] not in "._"]
+            if (seen := seen + len(names)) > MAX_FILES:
+                raise InputError.at(self.path, f"it holds over {MAX_FILES:,} files.", "Name the extract's own folder.")
+            yield from (Path(parent, name) for name in names if name[0] not in "._~")
+
+    def ending_in(self, *endings: str) -> list[Path]:
+        """The files of these kinds, with or without gzip."""
+        suffixes = tuple(f".{ending}" for ending in endings)
+        return [path for path in self.files if path.name.lower().removesuffix(".gz").endswith(suffixes)]
+
+    def parts_of(self, table: str) -> list[Path]:
+        """`person.csv`, or `person_001.csv` and its like, or the files in a folder `person`."""
+        parts = [
+            path
+            for path in self.ending_in(*TABLE_ENDINGS)
+            if re.fullmatch(rf"{table}([._-]\d+)?(\.[a-z]\w*)+", path.name.lower())
+            or (path.parent.name.lower() == table and path.parent != self.path)
+        ]
+        stems = {re.sub(r"(\.[a-z]\w*)+$", "", path.name.lower()) for path in parts}
+        if len(stems) < len(parts):
+            remedy = "Keep one copy, or give each extract its own folder and [[ehr]] in psev.toml."
+            raise InputError.at(self.path, f"it holds the table `{table}` twice.", remedy)
+        return parts
+
+    def tables(self, reader: Reader, table: str, required: str, optional: str = "") -> Iterator[Table]:
+        """Read each part of a table in turn. See `read_columns`."""
+        for path in self.parts_of(table):
+            yield read_columns(reader, path, required, optional)
+
+    def lookup(self, reader: Reader, table: str, required: str, optional: str = "") -> str:
+        """SQL for a table with one row per value of its first column. It has no rows if the extract lacks it."""
+        columns = list(_choices(f"{required} {optional}"))
+        parts = [f"FROM {part.name}" for part in self.tables(reader, table, required, optional)]
+        nothing = f"SELECT {', '.join(f'NULL::VARCHAR AS {column}' for column in columns)} WHERE false"
+        others = ", ".join(f"min({column}) AS {column}" for column in columns[1:])
+        rows = " UNION ALL ".join([nothing, *parts])
+        return f"(SELECT identifier({columns[0]}) AS {columns[0]}, {others} FROM ({rows}) GROUP BY 1)"
+
+
+def read_columns(reader: Reader, path: Path, required: str, optional: str = "", *, bare_tabs: bool = False) -> Table:
+    """Columns are separated by spaces. `new|old` reads whichever the file has, as `new`.
+
+    With `bare_tabs`, a quote in a tab-separated file is a letter like any other, as in Athena's vocabularies.
+    """
+    choices = _choices(f"{required} {optional}")
+    table = reader.open(path, named(*(name for names in choices.values() for name in names)))
+    positions = {column: find_field(table, names) for column, names in choices.items()}
+    for column in _choices(required):
+        if positions[column] is None:
+            raise table.missing(
+                choices[column][-1], "Export the table with its standard columns, or correct `format` in psev.toml."
+            )
+    if bare_tabs and table.text and table.text.separator == "\t":
+        table = replace(table, text=replace(table.text, quote=""))
+    table.read(positions, may_be_empty=True)
+    return table
+
+
+def _choices(columns: str) -> Mapping[str, list[str]]:
+    return {column.split("|")[0]: column.split("|") for column in columns.split()}

@@ -1,0 +1,104 @@
+"""Typical adult ranges, for lab results that come with none."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from psev.loaders.ehr.folders import read_columns
+from psev.loaders.tables import Reader
+
+RANGES_FILE = "vocab/labs/LAB_DETAILS.csv.gz"
+ADULT_AGE = 18
+
+# Model-written: the LOINC tests of each analyte in the file. Left out are the ranges that are in another unit than
+# stated (vitamins D and B12), and those that many healthy adults miss (MPV, white-cell shares). Glucose is fasting.
+_TESTS = {
+    "WBC": "6690-2 26464-8 804-5",
+    "RBC": "789-8 26453-1",
+    "Hemoglobin": "718-7",
+    "Hematocrit": "4544-3 20570-8",
+    "Platelets": "777-3 26515-7",
+    "MCV": "787-2 30428-7",
+    "MCH": "785-6 28539-5",
+    "MCHC": "786-4 28540-3",
+    "RDW": "788-0 30385-9",
+    "Lymphocytes, Abs": "731-0 26474-7",
+    "Neutrophils, Abs": "751-8 26499-4",
+    "Eosinophils, Abs": "711-2 26449-9",
+    "Albumin": "1751-7",
+    "Total Protein": "2885-2",
+    "Total Globulin": "10834-0 2336-6",
+    "Total Cholesterol": "2093-3",
+    "LDL Cholesterol": "13457-7 18262-6 2089-1",
+    "HDL Cholesterol": "2085-9",
+    "Triglycerides": "2571-8",
+    "Glucose": "1558-6",
+    "Hemoglobin A1c": "4548-4 17856-6",
+    "Iron": "2498-4",
+    "Transferrin": "3034-6",
+    "Ferritin": "2276-4",
+    "Fibrinogen": "3255-7",
+    "Creatinine": "2160-0 38483-4",
+    "Uric Acid": "3084-1",
+    "Calcium": "17861-6 49765-1",
+    "Phosphorus": "2777-1",
+    "Magnesium": "19123-9",
+    "Sodium": "2951-2 2947-0",
+    "Potassium": "2823-3 6298-4",
+    "Alk. Phosphatase": "6768-6",
+    "AST": "1920-8",
+    "ALT": "1742-6",
+    "GGT": "2324-2",
+    "LDH": "2532-0 14804-9",
+    "CPK": "2157-6",
+    "Amylase": "1798-8",
+    "Total Bilirubin": "1975-2",
+    "Direct Bilirubin": "1968-7",
+    "TSH": "3016-3",
+    "T3, Free": "14928-6",
+    "T4, Free": "14920-3",
+    "CRP": "1988-5",
+    "ESR": "4537-7 30341-2",
+    "Microalbumin:Creatinine": "14959-1 9318-7",
+}
+# The file has HDL's lower limits in the columns of the upper ones.
+_LOWER_LIMIT_ONLY = "HDL Cholesterol"
+_SAME_UNITS = (
+    ("x10e3/ul", "10*3/ul", "10^3/ul", "k/ul", "x10e9/l", "10*9/l", "10^9/l"),
+    ("x10e6/ul", "10*6/ul", "10^6/ul", "m/ul", "x10e12/l", "10*12/l", "10^12/l"),
+    ("u/l", "iu/l", "[iu]/l"),
+    ("miu/l", "m[iu]/l", "uiu/ml", "u[iu]/ml", "µiu/ml", "mu/l"),
+    ("ug/dl", "µg/dl", "mcg/dl"),
+    ("ng/ml", "ug/l", "µg/l"),
+    ("ug/mg", "mg/g"),
+    ("mm/h", "mm/hr"),
+    # Equal for sodium and potassium, the only analytes here in this unit.
+    ("mmol/l", "meq/l"),
+)
+
+
+def create_ranges(reader: Reader, sources: Path | None) -> None:
+    """Make the DuckDB table `typical_ranges`, which is empty without the file. A sex of '' has the widest range."""
+    db = reader.db
+    db.execute("CREATE TABLE typical_ranges (code VARCHAR, unit VARCHAR, sex VARCHAR, low DOUBLE, high DOUBLE)")
+    if sources is None or not (sources / RANGES_FILE).exists():
+        return
+    limits = "low_male high_male low_female high_female"
+    table = read_columns(reader, sources / RANGES_FILE, f"short_name default_units {limits}")
+    numbers = ", ".join(f"try_cast({limit} AS DOUBLE)" for limit in limits.split())
+    analytes = db.execute(f"SELECT short_name, lower(default_units), {numbers} FROM {table.name}").fetchall()
+    rows = []
+    for name, unit, *bounds in analytes:
+        male, female = ((bounds[1], None), (bounds[3], None)) if name == _LOWER_LIMIT_ONLY else (bounds[:2], bounds[2:])
+        widest = [
+            None if his is None or hers is None else pick(his, hers)
+            for pick, his, hers in zip((min, max), male, female, strict=True)
+        ]
+        rows += [
+            {"code": f"LOINC:{test}", "unit": spelling, "sex": sex, "low": low, "high": high}
+            for test in _TESTS.get(name, "").split()
+            for spelling in next((same for same in _SAME_UNITS if unit in same), (unit,))
+            for sex, (low, high) in (("male", male), ("female", female), ("", widest))
+        ]
+    if rows:
+        db.from_arrow(pa.Table.from_pylist(rows)).insert_into("typical_ranges")
