@@ -48,7 +48,8 @@ def read_kgx(reader: Reader, settings: GraphSettings, sources: Path) -> Graph:
     edges = [_read_edges(reader, path) for path in settings.edges]
     if settings.nodes:
         table = read_table(reader, settings.nodes, {"id": "id", "category": "category"}, {"name": "name"}, quoted=False)
-        table.refuse("id IS NULL AND coalesce(name, category) IS NOT NULL", "the node has no id.", "Fill it in.")
+        is_bad = "coalesce(id, name, category) IS NOT NULL AND NOT coalesce(id LIKE '%_:_%', false)"
+        table.refuse(is_bad, "the node has no id, or one that is no CURIE.", "Write it with its prefix: HGNC:10848.")
         rows = f"SELECT id, name, category FROM {table.name}"
     else:
         rows = " UNION ALL ".join(

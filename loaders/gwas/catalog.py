@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from psev.core.errors import InputError
-from psev.loaders.ehr.times import read_times
+from psev.loaders.ehr.times import read_times, time_sql
 from psev.loaders.graph.files import read_table
 from psev.loaders.tables import Reader, Table
 
@@ -65,16 +65,17 @@ def read_catalog(reader: Reader, path: Path, p: float) -> None:
         rf"""CREATE OR REPLACE TABLE gwas_hits AS
         SELECT dense_rank() OVER (ORDER BY paper, accession, trait, qualifier) AS analysis,
             dense_rank() OVER (ORDER BY mapped, reported) AS locus,
-            'PMID:' || regexp_replace(paper, '^(?i:PMID:)|[.,]0$', '', 'g') AS study, times.time::DATE AS date,
+            'PMID:' || regexp_replace(paper, '^(?i:PMID:)|[.,]0$|[.,\pZ]', '', 'g') AS study,
+            {time_sql("time")}::DATE AS date,
             round(strength, 4) AS neg_log10_p, {_DIRECTION} AS direction,
             accession, trait, qualifier, terms, names, mapped, reported, variant, risk_allele
-        FROM {table.name} AS hit LEFT JOIN times ON times.text = hit.time WHERE {is_kept}"""
+        FROM {table.name} AS cell LEFT JOIN time_texts ON text = cell.time WHERE {is_kept}"""
     )
 
 
 def _read_dates(table: Table) -> None:
     table.reader.db.execute("CREATE MACRO IF NOT EXISTS filled(cell) AS cell")  # if no records were read first
     try:
-        read_times(table, "true", None)
+        read_times(table, "true", None, "time")
     except InputError as error:
         raise InputError(error.cause, "Write the column DATE as 2014-07-23.") from None

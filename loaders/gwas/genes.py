@@ -29,7 +29,7 @@ _IDS = """
 
 
 def symbols_in(cell: str | None) -> list[str]:
-    symbols = (part.strip() for part in _SEPARATOR.split(cell or ""))
+    symbols = (part.strip() for part in _SEPARATOR.split((cell or "").replace("\N{EN DASH}", "-")))
     return [symbol for symbol in symbols if symbol.upper() not in _NO_GENE]
 
 

@@ -2,13 +2,13 @@
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from psev.app.example import write_example
 from psev.core.errors import InputError
+from psev.core.progress import Progress
 from psev.core.settings import SETTINGS_FILE, Environment
-
-_NHDS_FILE = "ehr/nhds-2010/nhds2010.csv.gz"
 
 _EXAMPLE = """\
 notice = "Model-written illustration: a toy graph and simulated patients. It is evidence of nothing."
@@ -37,16 +37,40 @@ system = "ICD9CM"
 columns = {{ person = "id", code = 'dx\\d\\d' }}
 """
 
+_NHANES = """\
+sources = {sources}
+notice = "US NHANES 2007-2016 (CDC/NCHS): diagnoses are self-reported; unweighted."
 
-def write_demo(name: str, folder: Path, neo4j: str | None = None) -> None:
-    """Make a demo's workspace, or take up one made earlier with the user's edits. Never writes over other files."""
+[[ehr]]
+format = "nhanes"
+path = {path}
+"""
+
+_PINNED_CATALOG = """
+[gwas]
+path = {catalog}
+"""
+
+
+def write_demo(
+    name: str,
+    folder: Path,
+    neo4j: str | None = None,
+    *,
+    progress: Progress | None = None,
+    announce: Callable[[str], object] = lambda licence: None,
+) -> None:
+    """Make a demo's workspace, or take up one made earlier with the user's edits. Never writes over other files.
+
+    A demo of public records first fetches the files that it lacks.
+    """
     first_line = f"# Made by `psev demo {name}`.\n"
     settings = folder / SETTINGS_FILE
     try:
         if not (settings.is_file() and settings.read_bytes().startswith(first_line.strip().encode())):
             if folder.exists() and any(folder.iterdir()):
                 raise InputError(f"{folder} already holds other files.", "Give the demo a new folder with --workspace.")
-            text = _nhds_settings() if name == "nhds" else _EXAMPLE
+            text = _EXAMPLE if name == "example" else _public_settings(name, progress, announce)
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             folder.chmod(0o700)
             if name == "example":
@@ -59,13 +83,15 @@ def write_demo(name: str, folder: Path, neo4j: str | None = None) -> None:
         raise InputError.at(folder, f"{error.strerror}.", "Choose another --workspace.") from None
 
 
-def _nhds_settings() -> str:
-    sources = Environment().sources
-    if not (sources / _NHDS_FILE).is_file():
-        raise InputError(
-            f"The NHDS demo needs {sources / _NHDS_FILE}, which does not exist.",
-            "Set PSEV_SOURCES to the folder of public files, or run `psev demo example`, which needs none.",
-        )
+def _public_settings(name: str, progress: Progress | None, announce: Callable[[str], object]) -> str:
+    from psev.app.fetch import NHANES_FOLDER, NHDS_FILE, downloads_of, fetch, lacking
+    from psev.loaders.gwas import CATALOG_2015
+
+    sources, datasets = Environment().sources, (name, "hetionet", "vocabularies", "gwas-2015")
+    if lacking(downloads_of(datasets), sources):
+        fetch(*datasets, sources=sources, progress=progress, announce=announce)
+    template, records = {"nhds": (_NHDS, NHDS_FILE), "nhanes": (_NHANES, NHANES_FOLDER)}[name]
+    paths = {"sources": sources, "path": sources / records, "catalog": sources / CATALOG_2015}
     # JSON's strings are also TOML's.
-    quoted = (json.dumps(str(path), ensure_ascii=False) for path in (sources, sources / _NHDS_FILE))
-    return _NHDS.format(sources=next(quoted), path=next(quoted))
+    quoted = {key: json.dumps(str(path), ensure_ascii=False) for key, path in paths.items()}
+    return (template + _PINNED_CATALOG).format(**quoted)

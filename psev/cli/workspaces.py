@@ -18,7 +18,8 @@ _FIRST_CONDITION = "type 2 diabetes mellitus"
 @commands.command()
 def demo(
     name: Annotated[
-        Literal["example", "nhds"], Argument(help="A model-written illustration, or 151,551 real discharges.")
+        Literal["example", "nhds", "nhanes"],
+        Argument(help="A model-written illustration; real hospital discharges; or a real survey with drugs and labs."),
     ] = "example",
     workspace: Annotated[
         Path | None, Option("--workspace", "-w", metavar="DIR", help="[default: ./psev-demo-NAME]")
@@ -34,7 +35,7 @@ def demo(
     from psev.app.demo import write_demo
 
     folder = workspace or Path(f"psev-demo-{name}")
-    write_demo(name, folder, neo4j)
+    write_demo(name, folder, neo4j, progress=Bars(), announce=say)
     load(folder)
     build(folder)
     show(psev.Workspace(folder).rank(_FIRST_CONDITION, type="Gene", limit=10), "table")
