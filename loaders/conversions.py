@@ -63,7 +63,7 @@ def copy_sheets(path: Path, stem: Path, wanted: str | None) -> Iterator[Sheet]:
                 remedy = did_you_mean(wanted, workbook.sheet_names) + "Correct `sheet` under [[ehr]] in psev.toml."
                 raise InputError.at(path, f"there is no sheet '{wanted}'.", remedy)
             for number, name in enumerate(names):
-                if rows := workbook.get_sheet_by_name(name).to_python(skip_empty_area=False):
+                if rows := workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False):
                     copy = stem.with_suffix(f".{number}")
                     with copy.open("w", encoding="utf-8", newline="") as out:
                         csv.writer(out, lineterminator="\n").writerows(map(_as_text, row) for row in rows)

@@ -15,7 +15,7 @@ def reader(tmp_path):
 def read(tmp_path_factory):
     """Reads text, bytes or a path as an extract. Gives chosen columns of its events, and what was left out."""
 
-    def read(content, select="person, code", name="extract.csv", **settings):
+    def read(content, select="person, code", name="extract.csv", sources=None, **settings):
         folder = tmp_path_factory.mktemp("extract")
         path = folder / name
         if isinstance(content, str | bytes):
@@ -24,7 +24,8 @@ def read(tmp_path_factory):
             path = content
         with connect(folder) as db:
             reader = Reader(db, folder)
-            read_events(reader, [EhrSettings.model_validate({"path": path, **settings}, context={"folder": folder})])
+            entry = EhrSettings.model_validate({"path": path, **settings}, context={"folder": folder})
+            (read.extract,) = read_events(reader, [entry], sources)
             read.left_out = [(each.what, each.count, each.first_row) for each in reader.left_out]
             return db.execute(f"SELECT {select} FROM events ORDER BY position, rowid").fetchall()
 
