@@ -1,6 +1,6 @@
-"""How much of NHDS 2010 the built-in ICD mapping reaches, and how many of its links are right.
+"""How much of the public records the built-in mapping reaches, and how many of its links are right.
 
-uv run python benchmarks/mapping_reach.py SOURCES [--list]
+uv run python -m benchmarks.mapping_reach [--list]
 """
 
 import argparse
@@ -10,10 +10,12 @@ import random
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.mapping_samples import print_samples
 from psev.core.codebook import CodeBook, Link
-from psev.core.codes import ICD9CM, ICD10CM, ICD_SYSTEMS, code_curie, system_of
+from psev.core.codes import ICD9CM, ICD10CM, code_curie, system_of
 from psev.core.graph import Node
 from psev.core.identifiers import DISEASE, hetionet_curie, node_type
+from psev.core.settings import Environment
 from psev.loaders.mapping.icd import icd_codebook
 from psev.loaders.mapping.icd.targets import Targets
 from psev.loaders.mapping.icd.vocabulary import read_vocabulary
@@ -89,19 +91,23 @@ def print_routes(book: CodeBook, stays: list[list[str]]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the built-in ICD mapping.")
-    parser.add_argument("sources", type=Path, help="the folder of public files")
+    parser = argparse.ArgumentParser(description="Measure the built-in mapping.")
     parser.add_argument("--list", action="store_true", help="print every drawn link, not only doubtful ones")
-    arguments = parser.parse_args()
-    nodes, stays = hetionet_nodes(arguments.sources), nhds_stays(arguments.sources)
-    book = icd_codebook(arguments.sources, nodes)
+    lists_all, sources = parser.parse_args().list, Environment().sources
+    nodes = hetionet_nodes(sources)
+    print_icd(sources, nodes, lists_all)
+    print_samples(sources, nodes, lists_all)
+
+
+def print_icd(sources: Path, nodes: list[Node], lists_all: bool) -> None:
+    stays, book = nhds_stays(sources), icd_codebook(sources, nodes)
 
     print(f"{len(book.links):,} codes listed; {len(stays):,} stays, {sum(map(len, stays)):,} entries")
-    for title, each in (("Built-in", book), ("Plain routes", plain_codebook(arguments.sources, nodes))):
+    for title, each in (("Built-in", book), ("Plain routes", plain_codebook(sources, nodes))):
         share, reached, diseases = reach(each, stays, nodes)
         print(f"{title}: {share:.1%} of entries; {reached} nodes, {diseases} diseases in {MIN_STAYS}+ stays")
     print_routes(book, stays)
-    for system in ICD_SYSTEMS:
+    for system in (ICD9CM, ICD10CM):
         linked = {node for code in book.links if system_of(code) == system for node in book.nodes_of(code)}
         missing = [node.name for node in nodes if node.type == DISEASE and node.id not in linked]
         print(f"{len(missing)} diseases have no {system} code: {'; '.join(sorted(missing))}")
@@ -113,7 +119,7 @@ def main() -> None:
         print(f"{title}: {len(draw)} links, {len(set(draw))} distinct, model-labelled {dict(verdicts)}")
         for (code, node), count in sorted(Counter(draw).items()):
             verdict = labels.get((code, node), "unlabelled")
-            if arguments.list or verdict != "right":
+            if lists_all or verdict != "right":
                 print(
                     f"  {verdict}",
                     count,

@@ -58,7 +58,9 @@ def write_vocabulary(folder, style="athena"):
         elif style == "parquet":
             frame = pd.DataFrame(rows[1:], columns=rows[0])
             numbers = {name: int for name in rows[0] if "concept_id" in name}
-            frame.astype(numbers).to_parquet(folder / f"{table}.parquet")
+            (folder / table).mkdir()
+            for part in (0, 1):
+                frame.astype(numbers)[part::2].to_parquet(folder / table / f"part-{part}.parquet")
         else:
             with gzip.open(folder / f"{table.lower()}.csv.gz", "wt", encoding="utf-8-sig", newline="") as file:
                 csv.writer(file, delimiter=style).writerows([[name.upper() for name in rows[0]], *rows[1:]])

@@ -17,7 +17,8 @@ Phrase = tuple[str, ...]
 _LONGEST_PHRASE = 5
 _WORD = re.compile(r"[a-z]+\d{0,2}(?![\d.]|m[gcl])|[a-z]+|\d+")
 _NOT_GIVEN = re.compile(
-    r"\b(placebo|diluent|allerg(y|ic) to|allergy$|intoleran\w+|levels?|antibod\w+|antidote|fab|test strips?|study drug)\b"
+    r"\b(placebo|diluent|allerg(y|ic) to|allergy$|intoleran\w+|levels?|antibod\w+"
+    r"|antidote|fab|test strips?|study drug)\b"
 )
 # What follows is a purpose, a vehicle or something that the product lacks.
 _REMARK = re.compile(r"\b(for|in|without|w/o|no|not|non|instead|if|substitute)\b[^;)\]/]*|\b\w+[- ]free\b")

@@ -84,6 +84,7 @@ INSTEAD = {
     "Hypopnea": "Respiratory rate decreased",
     "Increased C-peptide level": "Insulin C-peptide increased",
     "Increased LDL cholesterol concentration": "Low density lipoprotein increased",
+    "Increased RBC distribution width": "Red cell distribution width increased",
     "Increased body weight": "",
     "Increased circulating troponin T concentration": "Troponin increased",
     "Macrocytic anemia": "",

@@ -1,12 +1,12 @@
 """OMOP vocabulary tables, as Athena ships them or a database exports them."""
 
 import gzip
-import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from psev.core.codes import ICD10WHO, OMOP, Domain
+from psev.loaders.ehr.folders import Folder
 from psev.loaders.mapping.licensed.leads import Lead, register_wanted, scanning
 from psev.loaders.tables import Reader, literal_glob
 
@@ -21,13 +21,13 @@ _STEPS = {
         JOIN (SELECT concept_id, unnest([{_CURIE}, '{OMOP}:' || concept_id]) AS spelling FROM {{}}) USING (spelling)""",
     "concept_relationship": """SELECT code, concept_id_2, 'same', 'omop', 0
         FROM {} JOIN reached ON concept = concept_id_1::VARCHAR
-        WHERE relationship_id = 'Maps to' AND concept_id_1 != concept_id_2
+        WHERE relation = 'self' AND relationship_id = 'Maps to' AND concept_id_1 != concept_id_2
             AND coalesce(invalid_reason::VARCHAR, '') NOT IN ('D', 'U')""",
     "concept_ancestor": """SELECT code, ancestor_concept_id, 'ancestor', 'omop-ancestor', min_levels_of_separation
         FROM {} JOIN reached ON concept = descendant_concept_id::VARCHAR
-        WHERE ancestor_concept_id != descendant_concept_id""",
+        WHERE relation != 'ancestor' AND ancestor_concept_id != descendant_concept_id""",
     "drug_strength": """SELECT code, ingredient_concept_id, 'ingredient', 'omop-strength', 0
-        FROM {} JOIN reached ON concept = drug_concept_id::VARCHAR WHERE relation != 'ancestor'""",
+        FROM {} JOIN reached ON concept = drug_concept_id::VARCHAR WHERE relation IN ('self', 'same')""",
 }
 _NAMES = f"""
     SELECT DISTINCT code, if(concept_class_id = 'Ingredient' AND relation = 'ancestor', 'ingredient', relation),
@@ -37,7 +37,7 @@ _NAMES = f"""
 
 
 def has_concepts(folder: Path) -> bool:
-    return _find(folder, "concept") is not None
+    return folder.is_dir() and bool(Folder(folder).parts_of("concept"))
 
 
 def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tuple[str, Lead]]:
@@ -46,24 +46,20 @@ def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tup
         """CREATE OR REPLACE TEMP TABLE reached
         (code VARCHAR, concept VARCHAR, relation VARCHAR, route VARCHAR, distance INTEGER)"""
     )
+    tables = Folder(folder)
     for table, step in _STEPS.items():
-        _query(reader, _find(folder, table), f"INSERT INTO reached {step}")
+        for part in tables.parts_of(table):
+            _query(reader, part, f"INSERT INTO reached {step}")
     return [
         (code, Lead(relation, other, name, _DOMAINS.get(domain, "other"), route, distance or 0))
-        for code, relation, other, name, domain, route, distance in _query(reader, _find(folder, "concept"), _NAMES)
+        for part in tables.parts_of("concept")
+        for code, relation, other, name, domain, route, distance in _query(reader, part, _NAMES)
         if other
     ]
 
 
-def _find(folder: Path, table: str) -> Path | None:
-    name = re.compile(rf"{table}\.((csv|tsv|txt)(\.gz)?|parquet)", re.IGNORECASE)
-    return next((path for path in sorted(folder.glob("*")) if name.fullmatch(path.name)), None)
-
-
-def _query(reader: Reader, path: Path | None, query: str) -> list[tuple[Any, ...]]:
+def _query(reader: Reader, path: Path, query: str) -> list[tuple[Any, ...]]:
     """Runs a query whose `{}` stands for the table in this file."""
-    if path is None:
-        return []
     with scanning(reader, path, _REMEDY):
         return reader.db.execute(query.format(_source(path)), [literal_glob(path)]).fetchall()
 
