@@ -30,6 +30,11 @@ def read_table(
     return table
 
 
+def add_columns(table: Table, expressions: str) -> None:
+    """Rewrites the table, in order: an UPDATE of every row would have to fit in memory."""
+    table.reader.db.execute(f"CREATE OR REPLACE TABLE {table.name} AS SELECT *, {expressions} FROM {table.name}")
+
+
 def _blank_quotes(copy: Path) -> None:
     """In the reader's own copy. One that is never closed would swallow the rows below it."""
     with copy.open("r+b") as file:

@@ -9,7 +9,7 @@ from psev.core.graph import Graph, Node
 from psev.core.identifiers import DISEASE, SYMPTOM, fold, node_type
 from psev.core.settings import GraphSettings
 from psev.loaders.graph.edges import join_edges, leave_out, plain_edge_type
-from psev.loaders.graph.files import read_table
+from psev.loaders.graph.files import add_columns, read_table
 from psev.loaders.tables import Reader, Table
 
 _ANY_TYPE = "NamedThing"
@@ -70,8 +70,7 @@ def _read_edges(reader: Reader, path: Path) -> Table:
     required = {"source": "subject", "kind": "predicate", "target": "object"}
     optional = {"negated": "negated", "source_category": "subject_category", "target_category": "object_category"}
     table = read_table(reader, path, required, optional | {name: name for name in _SOURCE_COLUMNS}, quoted=False)
-    reader.db.execute(f"ALTER TABLE {table.name} ADD COLUMN sources VARCHAR")
-    reader.db.execute(f"UPDATE {table.name} SET sources = coalesce({', '.join(_SOURCE_COLUMNS)})")
+    add_columns(table, f"coalesce({', '.join(_SOURCE_COLUMNS)}) AS sources")
     leave_out(table, "lower(negated) IN ('true', 't', 'yes', '1')", "negated edges")
     return table
 
