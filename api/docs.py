@@ -19,8 +19,11 @@ _DESCRIPTION = (
 # The link that `psev serve` prints has the key after a #, which no browser sends or logs.
 _TAKE_KEY_FROM_LINK = """
     onComplete() {
-        const key = new URLSearchParams(location.hash.slice(1)).get("key");
-        if (key) { ui.preauthorizeApiKey("key", key); history.replaceState(null, "", location.pathname); }
+        const key = new URLSearchParams(location.hash.slice(1)).get("key") || sessionStorage.getItem("key");
+        if (!key) return;
+        ui.preauthorizeApiKey("key", key);
+        sessionStorage.setItem("key", key);
+        history.replaceState(null, "", location.pathname);
     },
     presets: ["""
 

@@ -56,7 +56,8 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
-        detail = "There is no such route. See /docs." if error.status_code in (404, 405) else error.detail
+        details = {404: "There is no such route. See /docs.", 405: "This route takes another method. See /docs."}
+        detail = details.get(error.status_code, error.detail)
         return problem(error.status_code, detail, headers=error.headers)
 
     @app.exception_handler(Exception)

@@ -11,7 +11,7 @@ from typing import TypeVar
 from psev import Workspace
 from psev.app.demo import write_demo
 from psev.core.graph import Graph
-from psev.core.settings import Environment, GraphSettings
+from psev.core.settings import SETTINGS_FILE, Environment, GraphSettings
 from psev.loaders.graph import read_graph
 from psev.loaders.graph.hetionet import EDGES_FILE
 from psev.loaders.tables import Reader, connect
@@ -44,3 +44,11 @@ def nhds_workspace() -> Iterator[Workspace]:
         workspace = Workspace(folder)
         workspace.build()
         yield workspace
+
+
+def without_gwas(workspace: Workspace, folder: Path) -> Workspace:
+    settings = (workspace.path / SETTINGS_FILE).read_text(encoding="utf-8")
+    (folder / SETTINGS_FILE).write_text(settings.replace("[gwas]\n", "[gwas]\nenabled = false\n"), encoding="utf-8")
+    plain = Workspace(folder)
+    plain.build()
+    return plain

@@ -4,9 +4,11 @@ The edges are in the graph, so this shows what a PSEV keeps of it, not what it c
 """
 
 import random
+import tempfile
+from pathlib import Path
 from collections.abc import Mapping, Sequence
 
-from benchmarks.common import nhds_workspace
+from benchmarks.common import nhds_workspace, without_gwas
 from psev import Workspace
 
 ALL = 25_000
@@ -51,5 +53,8 @@ def main(workspace: Workspace) -> None:
 
 
 if __name__ == "__main__":
-    with nhds_workspace() as built:
+    with nhds_workspace() as built, tempfile.TemporaryDirectory() as folder:
+        print("On Hetionet's edges alone")
+        main(without_gwas(built, Path(folder)))
+        print("\nWith the demo's GWAS edges, whose genes compete for the top places")
         main(built)

@@ -1,1 +1,1 @@
-"""Everything that is written in Cypher."""
+"""All of Neo4j: the graph store, and every query as a `.cypher` file."""

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks.common import without_gwas
 from psev import Workspace
 from tests.clinic import write_clinic
 
@@ -34,7 +35,7 @@ def sources():
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch, tmp_path):
     """No key or folder of the developer's reaches a test."""
-    for name in ("PSEV_READER_KEY", "PSEV_ANALYST_KEY"):
+    for name in ("PSEV_READER_KEY", "PSEV_ANALYST_KEY", "PSEV_NEO4J_URI", "PSEV_NEO4J_PASSWORD"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("PSEV_SOURCES", str(tmp_path / "no-sources"))
 
@@ -57,8 +58,14 @@ def own_clinic(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def nhds(sources, tmp_path_factory):
+def nhds_demo(sources, tmp_path_factory):
     folder = tmp_path_factory.mktemp("nhds")
     command = [sys.executable, "-m", "psev", "demo", "nhds", "--no-serve", "--workspace", folder]
     subprocess.run(command, env=os.environ | {"PSEV_SOURCES": str(sources)}, check=True, capture_output=True)
     return Workspace(folder)
+
+
+@pytest.fixture(scope="session")
+def nhds(nhds_demo, tmp_path_factory):
+    """On Hetionet's own edges alone."""
+    return without_gwas(nhds_demo, tmp_path_factory.mktemp("nhds-without-gwas"))

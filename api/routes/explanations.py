@@ -6,11 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from psev.api.parameters import Direct, Exclude, Limit, Offset, Source, Target, quick_reply, reply, workspace
+from psev.api.strict_route import StrictRoute
 from psev.app.queries.explanation import Explanation, Method
 from psev.app.queries.paths import Paths
 from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_PATHS, DEFAULT_PATHS_EACH, MAX_PATHS_EACH
 
-router = APIRouter(prefix="/v1", tags=["Explanations"])
+router = APIRouter(prefix="/v1", tags=["Explanations"], route_class=StrictRoute)
 
 
 @router.get("/paths", response_model=Paths)

@@ -5,11 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from psev.api.parameters import Limit, NodeId, NodeType, Offset, reply, workspace
+from psev.api.strict_route import StrictRoute
 from psev.app.queries.codes import Code
 from psev.app.queries.nodes import Edges, NodeDetail, Nodes
 from psev.core.limits import DEFAULT_LIMIT
 
-router = APIRouter(prefix="/v1", tags=["Nodes and codes"])
+router = APIRouter(prefix="/v1", tags=["Nodes and codes"], route_class=StrictRoute)
 
 
 @router.get("/nodes", response_model=Nodes)

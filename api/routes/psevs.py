@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 
 from psev.api.parameters import Known, Limit, NodeId, NodeType, Offset, quick_reply, reply, workspace
+from psev.api.strict_route import StrictRoute
 from psev.app.queries.entry_points import EntryPoints
 from psev.app.queries.neighbours import Neighbours, Space
 from psev.app.queries.ranking import Ranking, Score, Vector
 from psev.core.limits import DEFAULT_LIMIT
 
-router = APIRouter(prefix="/v1", tags=["PSEVs"])
+router = APIRouter(prefix="/v1", tags=["PSEVs"], route_class=StrictRoute)
 
 _FILE_TYPES = {"csv": "text/csv", "npy": "application/octet-stream"}
 

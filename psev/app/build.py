@@ -4,13 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from psev.app.load import is_stale
+from psev.app.freshness import is_stale
+from psev.app.highlights import highlights
+from psev.app.models.coverage_build import build_coverage
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.psevs_build import build_psevs
 from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.layout import Layout
-from psev.app.storage.run import write_run_graph, write_snapshot_pin
+from psev.app.storage.run import Run, write_run_graph, write_snapshot_pin
 from psev.app.storage.versions import Draft, Version
+from psev.core.errors import NotBuiltError, StoreError
 from psev.core.progress import Progress
 from psev.core.settings import Settings
 from psev.core.store import GraphStore
@@ -34,6 +37,10 @@ class BuildReport:
 def build(
     layout: Layout, settings: Settings, store: GraphStore, snapshot: Version, progress: Progress, threads: int
 ) -> BuildReport:
+    if store.revision() != snapshot.manifest["state"]["store"]:
+        raise NotBuiltError(
+            "The graph store does not hold the last load, or that load was cut short.", "Run `psev load`."
+        )
     knowledge = store.read(progress)
     graph = knowledge.graph
     with layout.snapshots.reading(snapshot.folder / "codes") as folder:
@@ -44,6 +51,7 @@ def build(
 
     with layout.runs.publishing() as draft:
         notes = [BUILDERS[model](inputs, draft) for model in dict.fromkeys(settings.models)]
+        build_coverage(inputs, draft)
         write_run_graph(draft.folder, graph, adjacency, bundles, codes.showable(settings.min_patients))
         write_snapshot_pin(draft.folder, snapshot.id)
         draft.manifest.update(
@@ -53,6 +61,10 @@ def build(
             packages={package: version(package) for package in _PACKAGES},
             seconds=snapshot.manifest["seconds"] | progress.seconds,
         )
+    try:
+        store.publish(draft.id, highlights(Run(layout.runs, draft.id)), progress)
+    except StoreError as error:
+        raise StoreError(f"Run {draft.id} is current, but is not published. {error.cause}", error.remedy) from None
     if is_stale(snapshot, settings):
         notes.append("The inputs have changed since they were loaded. To use them, run `psev load` and build again.")
     return BuildReport(draft.id, notes)

@@ -6,7 +6,7 @@ from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
-from psev.app.queries import codes, entry_points, explanation, neighbours, nodes, paths, ranking
+from psev.app.queries import codes, coverage, entry_points, explanation, neighbours, nodes, paths, ranking
 from psev.app.queries.runs import Runs, list_runs
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import Run
@@ -55,6 +55,8 @@ class Workspace:
     nodes = _of_current_run(nodes.nodes)
     entry_points = _of_current_run(entry_points.entry_points)
     code = _of_current_run(codes.code)
+    sssom = _of_current_run(coverage.sssom)
+    coverage = _of_current_run(coverage.coverage)
 
     def __init__(self, path: str | os.PathLike[str] = ".") -> None:
         self.path = Path(path).expanduser().resolve()
@@ -82,13 +84,13 @@ class Workspace:
         """Every run, the newest first."""
         return list_runs(self.run, self.layout.runs, limit, offset)
 
-    def load(self, *, progress: Progress | None = None) -> "LoadReport":
-        """Read the inputs into the graph store and a new patient snapshot."""
+    def load(self, *, progress: Progress | None = None, force: bool = False) -> "LoadReport":
+        """Read the inputs into the graph store and a new patient snapshot, if anything changed or with `force`."""
         from psev.app.load import load
 
         settings = self._settings()
         with self.layout.changing():
-            return load(self.layout, settings, self._store(settings), progress or Progress())
+            return load(self.layout, settings, self._store(settings), progress or Progress(), force)
 
     def build(self, *, progress: Progress | None = None, threads: int | None = None) -> "BuildReport":
         """Make a new current run from what was last loaded; if nothing was, load first."""
@@ -104,6 +106,16 @@ class Workspace:
             self.warm_up()
         report.notes[:0] = loaded
         return report
+
+    def export(
+        self, what: str, output: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
+    ) -> str:
+        """Write `neo4j-import` or `neo4j-browser` files to a new folder, and say what to do with them."""
+        from psev.app.exports import export
+
+        settings = self._settings()
+        with self.layout.changing():
+            return export(what, self.layout, settings, Path(output or self.path / what), progress or Progress())
 
     def warm_up(self) -> None:
         """Open the run and load the compiled path search, so that no query waits for either."""
@@ -121,7 +133,7 @@ class Workspace:
         """The workspace's own analyst key, made on first use and kept in a file that only its owner can read."""
         if not self.layout.folder.is_dir():
             self._settings()  # Says so if this is no workspace.
-        return self.layout.analyst_key()
+        return self.layout.token("analyst-key")
 
     def _settings(self) -> "Settings":
         from psev.core.settings import read_settings
@@ -129,6 +141,6 @@ class Workspace:
         return read_settings(self.path)
 
     def _store(self, settings: "Settings") -> "GraphStore":
-        from psev.app.storage.file_store import FileStore
+        from psev.app.stores import open_store
 
-        return FileStore(self.layout.store)
+        return open_store(self.layout, settings)

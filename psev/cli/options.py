@@ -12,8 +12,8 @@ NodeType = Annotated[str | None, Option(help="Keep one node type, such as Gene."
 Known = Annotated[bool | None, Option(help="Keep the items with links to the query, or those without.")]
 Direct = Annotated[bool, Option(help="Whether a path may be the edge between its two ends.")]
 Exclude = Annotated[list[str] | None, Option(help="An edge type that paths leave out, such as AeG. Repeatable.")]
-Limit = Annotated[int, Option(help="How many items to show.")]
-Offset = Annotated[int, Option(help="How many items to pass over first.")]
+Limit = Annotated[int, Option(min=0, help="How many items to show.")]
+Offset = Annotated[int, Option(min=0, help="How many items to pass over first.")]
 Host = Annotated[str, Option(help="Any address but loopback needs PSEV_READER_KEY.")]
 Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")]
 

@@ -25,9 +25,10 @@ def show(result: "Result", format: str) -> None:
     if format == "csv":
         say("\n".join(notes))
     elif format == "table":
-        rows, total = result.rows(), getattr(result, "total", 0)
+        tables, total = result.tables(), getattr(result, "total", 0)
+        rows = tables[-1]
         more = [f"{len(rows):,} of {total:,} shown; see --limit and --offset."] if total > len(rows) else []
-        text = _printable("\n".join([*notes, *_table(rows), *more]))
+        text = _printable("\n".join([*notes, *(line for table in tables for line in _table(table)), *more]))
         print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
 
 

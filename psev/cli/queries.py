@@ -1,5 +1,6 @@
 """The commands that ask the current run something."""
 
+import sys
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
@@ -112,3 +113,19 @@ def code(
 ) -> None:
     """An EHR code's nodes, and the route to each."""
     show(psev.Workspace(workspace).code(code), format)
+
+
+@commands.command()
+def coverage(
+    system: Annotated[str | None, Option(help="Keep one code system, such as ICD10CM.")] = None,
+    sssom: Annotated[bool, Option("--sssom", help="Print an SSSOM file to correct and feed back.")] = False,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+    format: Format = "table",
+    workspace: WorkspaceFolder = HERE,
+) -> None:
+    """What the mapping reached, what it lost, and the commonest unmapped codes."""
+    if sssom:
+        sys.stdout.buffer.write(psev.Workspace(workspace).sssom().encode())
+    else:
+        show(psev.Workspace(workspace).coverage(system=system, limit=limit, offset=offset), format)

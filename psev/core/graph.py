@@ -47,6 +47,10 @@ class Graph:
     relation: Ints  # (edges,) positions in `relations`
     evidence: dict[EdgeKey, Evidence] = field(default_factory=dict)  # of the few edges that have their own
 
+    def edge_key(self, edge: int) -> EdgeKey:
+        source, target = self.nodes[self.source[edge]], self.nodes[self.target[edge]]
+        return source.id, self.relations[self.relation[edge]].type, target.id
+
     @classmethod
     def of(
         cls, nodes: Sequence[Node], relations: Sequence[Relation], source: Ints, target: Ints, relation: Ints

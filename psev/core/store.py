@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from psev.core.codebook import Link
 from psev.core.graph import Graph, Node
@@ -16,6 +16,11 @@ class CommonCode(NamedTuple):
     patients: int
     """Rounded, so that no rare code's count can be had by subtraction."""
     links: tuple[Link, ...]
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> "CommonCode":
+        description, patients, links = stored
+        return cls(description, patients, tuple(Link(*link) for link in links))
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,9 @@ class Highlights(NamedTuple):
 
 
 class GraphStore(Protocol):
+    def revision(self) -> str | None:
+        """A name for the last write, or None if there was none or it did not finish."""
+
     def write(self, knowledge: Knowledge, progress: Progress) -> list[str]:
         """Take in the sources as they are now, and say what changed. No `read` sees a part of a write."""
 

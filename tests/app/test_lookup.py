@@ -17,6 +17,7 @@ def test_ids_names_and_codes_all_name_a_node(clinic, text):
         ("twin", AmbiguousError, ["WIKIPATHWAYS:WP1", "WIKIPATHWAYS:WP2"]),
         ("curamid", NotFoundError, ["DRUGBANK:DB1"]),
         ("Harmasole", NotFoundError, ["DRUGBANK:DB2"]),
+        ("PF", NotFoundError, ["UMLS:C2"]),
         ("failure", NotFoundError, ["UMLS:C2"]),
     ],
 )
@@ -62,3 +63,10 @@ def test_a_code_shows_its_nodes(tmp_path):
     code = built(tmp_path).code("a001")
     assert (code.code, code.mapped_as) == ("ICD10CM:A00.1", "ICD10CM:A00")
     assert [node.id for node in code.nodes] == ["DOID:1", "UMLS:C1"]
+
+
+def test_python_callers_mistakes_are_psev_errors(clinic):
+    for node, options in ((25000, {}), ("DOID:1", {"limit": None}), ("DOID:1", {"known": "false"})):
+        with pytest.raises(QueryError):
+            clinic.rank(node, **options)
+    assert "rank_without_patients" in clinic.rank("DOID:1", limit=0).to_pandas().columns

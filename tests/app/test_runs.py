@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import random
 
 import pytest
@@ -23,7 +24,7 @@ def test_an_open_workspace_follows_a_build_and_the_old_run_stays(own_clinic):
 
 def test_snapshots_last_while_a_run_pins_them(own_clinic):
     (pinned,) = own_clinic.layout.snapshots.ids()
-    own_clinic.load(), own_clinic.load()
+    own_clinic.load(force=True), own_clinic.load(force=True)
     assert own_clinic.layout.snapshots.ids() == [pinned, own_clinic.layout.snapshots.current_id()]
 
 
@@ -81,3 +82,18 @@ def test_one_change_at_a_time(own_clinic):
 def test_a_query_before_any_build_says_what_to_run(tmp_path):
     with pytest.raises(NotBuiltError, match="psev build"):
         Workspace(tmp_path).rank("asthma")
+
+
+def test_a_load_is_skipped_only_while_nothing_has_changed(own_clinic):
+    def is_skipped():
+        return "nothing was read again" in str(own_clinic.load())
+
+    assert is_skipped()
+    events = own_clinic.path / "events.csv"
+    before = events.stat()
+    events.write_text(events.read_text().replace("B00", "C00"))
+    os.utime(events, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert [is_skipped(), is_skipped()] == [False, True]
+    settings = own_clinic.path / "psev.toml"
+    settings.write_text(settings.read_text().replace("= 11", "= 12"))
+    assert not is_skipped()

@@ -23,6 +23,8 @@ READER_URLS = {
     "/v1/explain": "/v1/explain?source=DOID:1&target=GEN2",
     "/v1/paths": "/v1/paths?source=DOID:1&target=GEN2",
     "/v1/codes/{code}": "/v1/codes/ICD10CM:A00",
+    "/v1/coverage": "/v1/coverage",
+    "/v1/coverage/sssom": "/v1/coverage/sssom",
     "/metrics": "/metrics",
 }
 
@@ -93,6 +95,8 @@ def test_a_vector_comes_as_json_csv_or_npy(client):
         ("/v1/paths?source=DOID:1", 422, "target"),
         ("/v1/paths?source=DOID:1&target=GEN1&exclude=XyZ", 422, "The types are"),
         ("/v1/nodes?q=" + "x" * 501, 422, "500 characters"),
+        ("/v1/psev/DOID:1?typ=Gene", 422, "Did you mean 'type'"),
+        ("/v1/psev/DOID:1?type=Gene&type=Compound", 422, "several times"),
         ("/v1/nothing", 404, "/docs"),
     ],
 )

@@ -23,7 +23,7 @@ class StoredEntryPoint(NamedTuple):
     weight_left_out: float
     side_effect_only: bool
     codes: list[str]
-    """Those that lead to it in at least `min_patients` people."""
+    """Those that lead to it in at least `min_patients` people, the commonest first."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,12 +9,13 @@ from operator import add
 import numpy as np
 from scipy.sparse import csr_array
 
+from psev.app.models.findings import Finding, regrouped
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.psevs import FOLDER, Psevs, StoredEntryPoint
 from psev.app.storage.patients import Findings, read_findings
 from psev.app.storage.versions import Draft
 from psev.core.arrays import Ints
-from psev.core.codes import DRUG_SYSTEMS, system_of
+from psev.core.codes import domain_of
 from psev.core.errors import InputError
 from psev.core.identifiers import DISEASE, SIDE_EFFECT, SYMPTOM
 from psev.engine.psev.restarts import Cooccurrence, Restarts
@@ -46,7 +47,7 @@ def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
     entry_points = [
         # Rounded up, since an exact weight times the cohort's size could describe one patient.
         StoredEntryPoint(
-            node, int(patients[node]), math.ceil(100 * left_out) / 100, node in side_effects_only, sorted(codes[node])
+            node, int(patients[node]), math.ceil(100 * left_out) / 100, node in side_effects_only, list(codes[node])
         )
         for node, left_out in zip(entry_nodes.tolist(), restarts.left_out, strict=True)
     ]
@@ -82,10 +83,10 @@ class _Records:
         self._nodes = inputs.graph.nodes
         self._position = {node.id: position for position, node in enumerate(self._nodes)}
 
-    def count(self) -> tuple[Ints, Counter[tuple[str, str]]]:
+    def count(self) -> tuple[Ints, Counter[Finding]]:
         """The number of patients who reach each node, and who have each finding."""
         patients = np.zeros(len(self._nodes), np.int64)
-        finding_patients: Counter[tuple[str, str]] = Counter()
+        finding_patients: Counter[Finding] = Counter()
         for part, has_node in self._parts("Finding entry points"):
             patients += has_node.sum(axis=0)
             finding_patients.update(dict(zip(part.findings, part.has.sum(axis=0).tolist(), strict=True)))
@@ -95,22 +96,22 @@ class _Records:
         parts = self._parts("Counting shared entry points")
         return reduce(add, (Cooccurrence.of(has_node[:, entry_nodes]) for _, has_node in parts))
 
-    def describe(self, finding_patients: Counter[tuple[str, str]]) -> tuple[dict[int, set[str]], set[int]]:
+    def describe(self, finding_patients: Counter[Finding]) -> tuple[dict[int, dict[str, None]], set[int]]:
         """Each node's common codes, and the side effects that mostly stand for diagnoses with no better node."""
-        codes: dict[int, set[str]] = defaultdict(set)
+        codes: dict[int, dict[str, None]] = defaultdict(dict)
         lead: Counter[int] = Counter()
-        for (code, outcome), patients in finding_patients.items():
-            reached = self._reached(code, outcome)
-            is_diagnosis = not outcome and system_of(code) not in DRUG_SYSTEMS
+        for (code, outcome), patients in sorted(finding_patients.items(), key=lambda item: (-item[1], item[0])):
+            reached = self._reached((code, outcome))
+            is_diagnosis = domain_of(code, outcome) not in ("drug", "lab")
             has_no_better = is_diagnosis and all(self._nodes[n].type not in (DISEASE, SYMPTOM) for n in reached)
             for node in reached:
                 lead[node] += patients if has_no_better else -patients
                 if patients >= self._inputs.min_patients:
-                    codes[node].add(code)
+                    codes[node][code] = None
         return codes, {node for node in lead if lead[node] > 0 and self._nodes[node].type == SIDE_EFFECT}
 
-    def _reached(self, code: str, outcome: str) -> set[int]:
-        ids = self._inputs.codes.whole.nodes_of(code, outcome)
+    def _reached(self, finding: Finding) -> set[int]:
+        ids = self._inputs.codes.whole.nodes_of(*finding)
         return {self._position[id] for id in ids if id in self._position}
 
     def _parts(self, stage: str) -> Iterator[tuple[Findings, csr_array]]:
@@ -118,9 +119,5 @@ class _Records:
         snapshot = self._inputs.snapshot
         with self._inputs.progress.stage(stage, len(snapshot.manifest["parts"])) as advance:
             for part in read_findings(snapshot, self._inputs.scratch):
-                pairs = [(row, node) for row, each in enumerate(part.findings) for node in self._reached(*each)]
-                rows, nodes = np.array(pairs, np.int32).reshape(-1, 2).T
-                shape = (len(part.findings), len(self._nodes))
-                leads_to = csr_array((np.ones(len(pairs), np.int32), (rows, nodes)), shape=shape)
-                yield part, (part.has @ leads_to).sign()
+                yield part, regrouped(part, self._reached, len(self._nodes))
                 advance(1)

@@ -17,10 +17,13 @@ class EntryPoint(NodeLabel):
     """The part of its restart on entry points that too few of the cohort share, rounded up to 0.01."""
     side_effect_only: bool
     """Whether it is a condition that the graph knows only as a side effect."""
+    codes: list[str]
+    """The commonest codes that lead to it, five at most. A wide node may have only what fits no narrower one."""
     note: str | None
 
     def remarks(self) -> list[str]:
-        cohort = f"{self.name} ({self.id}): {self.patients:,} patients."
+        cohort = f"{self.name} ({self.id}): {self.patients:,} patients"
+        cohort += f", most often through {', '.join(self.codes)}." if self.codes else "."
         if self.weight_left_out:
             cohort += f" Up to {self.weight_left_out:.0%} of their weight is left out for privacy."
         return [cohort, self.note] if self.note else [cohort]
@@ -45,8 +48,8 @@ def entry_points(run: Run, *, type: str | None = None, limit: int = DEFAULT_LIMI
 def entry_point(run: Run, row: int) -> EntryPoint:
     stored = run.psevs.entry_points[row]
     id, name, type = run.graph.label(stored.node)
-    note = None
+    codes, note = stored.codes[:5], None
     if type == SIDE_EFFECT:
         how = "enters the graph only as" if stored.side_effect_only else "is taken here as"
         note = f"{name} {how} a side effect, so its top compounds tend to cause it, not treat it."
-    return EntryPoint(id, name, type, stored.patients, stored.weight_left_out, stored.side_effect_only, note)
+    return EntryPoint(id, name, type, stored.patients, stored.weight_left_out, stored.side_effect_only, codes, note)

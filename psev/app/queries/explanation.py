@@ -26,9 +26,9 @@ class Carrier(NodeLabel):
     share: float
     """Its part of `excess`. With the paper's method, its contribution, which is a part of nothing."""
     weight: float
-    """Its weight in the cohort's restart."""
+    """Its weight in the cohort's restart, to two digits."""
     population_weight: float
-    """Its weight in the restart of all patients."""
+    """Its weight in the restart of all patients, to two digits."""
     links: list[str]
     """The types of the edges that already join it to the source."""
     total_paths: int
@@ -107,7 +107,7 @@ def explain(
     links = graph.links(psevs.entry_points[row].node, psevs.nodes[rows])
     items = [
         Carrier(
-            *(*graph.label(carrier), offset + place + 1, share, weight, usual, links[place]),
+            *(*graph.label(carrier), offset + place + 1, share, _rough(weight), _rough(usual), links[place]),
             *finder.between(carrier, node, slice(0, paths)),
         )
         for place, (carrier, share, weight, usual) in enumerate(zip(*(each.tolist() for each in columns), strict=True))
@@ -126,3 +126,8 @@ def explain(
         rest=float(np.delete(shares, rows).sum()) if method == "exact" else None,
         items=items,
     )
+
+
+def _rough(weight: float) -> float:
+    """An exact weight times the cohort's size can show that one patient lacks an entry point."""
+    return float(f"{weight:.2g}")

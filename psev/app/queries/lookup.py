@@ -57,6 +57,8 @@ def candidates(run: Run, text: str) -> list[int]:
 
 
 def tidy(text: str) -> str:
+    if not isinstance(text, str):
+        raise QueryError(f"{text!r} is not text.", "Give an id, name or code in quotes: a code's zeros matter.")
     if len(text) > MAX_TEXT:
         raise QueryError(f"The text is over {MAX_TEXT} characters long.", "Give one id, name or code.")
     return " ".join(text.split())
@@ -66,7 +68,8 @@ def _meant(run: Run, text: str) -> list[int]:
     node = run.graph.position.get(text)
     if node is not None:
         return [node]
-    codes = find_codes(run, text) if any(map(str.isdigit, tidy(text))) and " " not in text.strip() else []
+    text = tidy(text)
+    codes = find_codes(run, text) if any(map(str.isdigit, text)) and " " not in text else []
     if len(codes) > 1 and len({run.codebook.links_of(code) for code in codes}) > 1:
         raise AmbiguousError(f"'{text}' is a code in several systems.", f"Write {' or '.join(codes)}.")
     nodes = candidates(run, text)
@@ -99,15 +102,20 @@ def _unknown(run: Run, text: str, among: Sequence[int]) -> NotFoundError:
 
 
 def _closest(run: Run, text: str, among: Sequence[int]) -> list[Match]:
-    """Names that hold the text come first, then those spelt most like it."""
+    """Names that the text abbreviates or is part of come first, then those spelt most like it."""
     from rapidfuzz import fuzz, process
 
     graph, text, allowed = run.graph, tidy(text).casefold(), set(among)
     spelling = [graph.ids[node].casefold() if ":" in text else graph.lower_names[node] for node in among]
-    alike = process.extract(text, spelling, scorer=fuzz.ratio, limit=_MATCHES, score_cutoff=50)
+    alike = process.extract(text, spelling, scorer=fuzz.ratio, limit=_MATCHES, score_cutoff=60)
     holding = [node for node in containing(run, text) if node in allowed] if text else []
-    nodes = dict.fromkeys([*holding[: _MATCHES - 1], *(among[index] for _, _, index in alike)])
+    abbreviated = [node for node in run.psevs.row_of if len(text) > 1 and _initials(graph.lower_names[node]) == text]
+    nodes = dict.fromkeys([*abbreviated, *holding[: _MATCHES - 1], *(among[index] for _, _, index in alike)])
     return [Match(*graph.label(node)) for node in list(nodes)[:_MATCHES]]
+
+
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.split())
 
 
 def containing(run: Run, text: str) -> list[int]:

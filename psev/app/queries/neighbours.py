@@ -54,6 +54,7 @@ def similar(
     A condition that enters the graph only as a side effect counts as a disease.
     """
     check_choice("space", space, _SPACES)
+    check_choice("known", known, (None, True, False))
     graph, psevs, shown = run.graph, run.psevs, page(limit, offset)
     row = find_entry_point(run, node)
     query = psevs.entry_points[row]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,7 @@ class NodeDetail(FoundNode, Result):
     """The codes that lead to it in at least `min_patients` people."""
 
     def rows(self) -> list[dict[str, Any]]:
-        return [flat(code) for code in self.codes]
+        return [{field.name: getattr(self, field.name) for field in fields(FoundNode)} | self.edges]
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from psev.app.queries.lookup import find_node
@@ -9,6 +10,7 @@ from psev.app.queries.results import Documented, NodeLabel, Page, check_range, p
 from psev.app.storage.run import Run
 from psev.app.storage.run_graph import RunGraph
 from psev.core.limits import DEFAULT_PATHS, MAX_PATHS
+from psev.cypher.text import all_of, path_query
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Path(Documented):
     nodes: list[NodeLabel]
     edges: list[Step]
     """One for each pair of consecutive nodes."""
+    cypher: str
+    """Paste it into Neo4j Browser to draw the path."""
 
     def __str__(self) -> str:
         text = self.nodes[0].name
@@ -51,6 +55,8 @@ class Paths(Page):
     source: NodeLabel
     target: NodeLabel
     items: list[Path]
+    cypher: str
+    """Paste it into Neo4j Browser to draw all the paths on this page."""
 
     def rows(self) -> list[dict[str, Any]]:
         return [{"rank": path.rank, "probability": path.probability, "path": str(path)} for path in self.items]
@@ -79,7 +85,7 @@ def paths(
     first, last = find_node(run, source), find_node(run, target)
     total, found = PathFinder(run.graph, direct, exclude).between(first, last, shown)
     ends = (NodeLabel(*run.graph.label(node)) for node in (first, last))
-    return Paths(run.id, run.notice, total, next(ends), next(ends), found)
+    return Paths(run.id, run.notice, total, next(ends), next(ends), found, all_of(path.cypher for path in found))
 
 
 class PathFinder:
@@ -98,15 +104,13 @@ class PathFinder:
             graph.adjacency, graph.bundles, self._usable, source, target, direct=self._direct, most=shown.stop
         )
         columns = (column[shown].tolist() for column in (found.probability, found.nodes, found.bundles))
-        return found.total, [
-            Path(
-                rank,
-                probability,
-                [NodeLabel(*graph.label(node)) for node in nodes],
-                list(map(self._step, nodes, nodes[1:], bundles)),
-            )
-            for rank, (probability, nodes, bundles) in enumerate(zip(*columns, strict=True), shown.start + 1)
-        ]
+        return found.total, list(map(self._path, count(shown.start + 1), *columns))
+
+    def _path(self, rank: int, probability: float, nodes: list[int], bundles: list[int]) -> Path:
+        labels = [NodeLabel(*self._graph.label(node)) for node in nodes]
+        steps = list(map(self._step, nodes, nodes[1:], bundles))
+        types = ([step.type, *(edge.type for edge in step.parallel)] for step in steps)
+        return Path(rank, probability, labels, steps, path_query([(node.id, node.type) for node in labels], types))
 
     def _step(self, start: int, end: int, bundle: int) -> Step:
         graph = self._graph

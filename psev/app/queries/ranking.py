@@ -78,6 +78,7 @@ def rank(
     >>> workspace.rank("multiple sclerosis", type="Gene", known=False).to_pandas()
     """
     check_choice("score", score, _SCORES)
+    check_choice("known", known, (None, True, False))
     graph, psevs, shown = run.graph, run.psevs, page(limit, offset)
     row, span = find_entry_point(run, node), graph.span(type)
     query = psevs.entry_points[row].node

@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, ClassVar, get_args, get_type_hints
 
 import orjson
 
@@ -40,26 +41,29 @@ class Result(Documented):
         """The result as a flat table."""
         return [flat(item) for item in getattr(self, "items", [])]
 
+    def tables(self) -> list[list[dict[str, Any]]]:
+        """What a terminal shows."""
+        return [self.rows()]
+
     def remarks(self) -> list[str]:
-        """What a reader of that table needs to be told beside it."""
+        """What a reader of those tables needs to be told beside them."""
         return []
 
     def to_pandas(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(self.rows())
+        if rows := self.rows():
+            return pd.DataFrame(rows)
+        # An empty page keeps its columns.
+        item_type = get_args(get_type_hints(type(self)).get("items"))
+        return pd.DataFrame(columns=[field.name for each in item_type for field in fields(each)])
 
     def to_json(self) -> bytes:
         return orjson.dumps(self, option=orjson.OPT_SERIALIZE_NUMPY)
 
     def to_csv(self) -> str:
         """With the notice in a last column, so that it stays with the rows."""
-        rows = [row | {"notice": self.notice} if self.notice else row for row in self.rows()]
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerows([list(rows[0])] if rows else [])
-        writer.writerows(map(_inert, row.values()) for row in rows)
-        return text.getvalue()
+        return to_delimited([row | {"notice": self.notice} if self.notice else row for row in self.rows()], ",")
 
 
 @dataclass
@@ -73,6 +77,14 @@ def flat(item: Any, *, without: Sequence[str] = ()) -> dict[str, Any]:
     return {name: "; ".join(value) if isinstance(value, list) else value for name, value in row.items()}
 
 
+def to_delimited(rows: list[dict[str, Any]], separator: str) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows([list(rows[0])] if rows else [])
+    writer.writerows(map(_inert, row.values()) for row in rows)
+    return text.getvalue()
+
+
 def page(limit: int, offset: int) -> slice:
     check_range("limit", limit, MAX_LIMIT)
     check_range("offset", offset, 2**31)
@@ -80,13 +92,13 @@ def page(limit: int, offset: int) -> slice:
 
 
 def check_range(name: str, value: int, most: int) -> None:
-    if not 0 <= value <= most:
+    if not (isinstance(value, int | Integral) and 0 <= value <= most):
         raise QueryError(f"{name} is {value}.", f"Give a number from 0 to {most:,}.")
 
 
-def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
+def check_choice(name: str, value: object, choices: Sequence[object]) -> None:
     if value not in choices:
-        raise QueryError(f"There is no {name} '{value}'.", f"Choose from: {', '.join(choices)}.")
+        raise QueryError(f"There is no {name} '{value}'.", f"Choose from: {', '.join(map(str, choices))}.")
 
 
 def _inert(cell: object) -> object:

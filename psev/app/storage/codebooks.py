@@ -1,6 +1,6 @@
 """What a patient snapshot knows about codes, and which of that may leave it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,6 +15,8 @@ class SnapshotCodes:
     books: CodeBooks
     patients: dict[str, int]
     """How many people have each code."""
+    events: dict[tuple[str, str], int]
+    """How many rows have each code and outcome."""
     min_patients: int
     """The threshold at the load, which chose the codes for the graph store."""
 
@@ -39,7 +41,7 @@ class SnapshotCodes:
         # An edit is to one code. Those that took its links as their parent's keep them.
         heirs = {code: self.whole.links_of(code) for code in self.patients if edits and code not in self.whole.links}
         books = CodeBooks(public | CodeBook(edits), CodeBook(heirs) | private | CodeBook(edits))
-        return SnapshotCodes(books, self.patients, self.min_patients)
+        return replace(self, books=books)
 
     def showable(self, min_patients: int) -> CodeBook:
         """The public book, and the private one's entries for common codes."""
@@ -54,9 +56,12 @@ class SnapshotCodes:
         folder.mkdir()
         for name, book in self.books._asdict().items():
             files.write_codebook(folder / name, book)
-        files.write_json(folder / "patients.json", {"min_patients": self.min_patients, "patients": self.patients})
+        counts = {"min_patients": self.min_patients, "patients": self.patients, "events": list(self.events.items())}
+        files.write_json(folder / "counts.json", counts)
 
     @classmethod
     def open(cls, folder: Path) -> "SnapshotCodes":
         books = CodeBooks(*(files.read_codebook(folder / name) for name in CodeBooks._fields))
-        return cls(books, **files.read_json(folder / "patients.json"))
+        counts = files.read_json(folder / "counts.json")
+        events = {(code, outcome): rows for (code, outcome), rows in counts["events"]}
+        return cls(books, counts["patients"], events, counts["min_patients"])

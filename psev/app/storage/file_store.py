@@ -5,7 +5,6 @@ from pathlib import Path
 
 from psev.app.storage import files
 from psev.app.storage.versions import Versions
-from psev.core.codebook import Link
 from psev.core.errors import NotBuiltError
 from psev.core.graph import Graph, Node
 from psev.core.progress import Progress
@@ -16,7 +15,10 @@ FORMAT = 1
 
 class FileStore:
     def __init__(self, folder: Path) -> None:
-        self._versions = Versions(folder, FORMAT, "Run `psev load` again.")
+        self._versions = Versions(folder, FORMAT, "Run `psev load --force`.")
+
+    def revision(self) -> str | None:
+        return self._versions.current_id()
 
     def write(self, knowledge: Knowledge, progress: Progress) -> list[str]:
         graph = knowledge.graph
@@ -24,7 +26,7 @@ class FileStore:
             files.write_nodes(draft.folder / "nodes.parquet", graph.nodes)
             files.write_json(draft.folder / "relations.json", graph.relations)
             edges = {"source": graph.source, "target": graph.target, "relation": graph.relation}
-            files.write_table(draft.folder / "edges.parquet", **edges)
+            files.write_table(draft.folder / "edges.parquet", edges)
             files.write_evidence(draft.folder / "evidence.json", graph.evidence)
             files.write_json(draft.folder / "codes.json", knowledge.codes)
         self._versions.delete_all_but([draft.id])
@@ -39,10 +41,8 @@ class FileStore:
             relations = files.relations_from(files.read_json(folder / "relations.json"))
             source, target, relation = (each.to_numpy() for each in files.read_table(folder / "edges.parquet").columns)
             graph = Graph(nodes, relations, source, target, relation, files.read_evidence(folder / "evidence.json"))
-            codes = {
-                code: CommonCode(description, patients, tuple(Link(*link) for link in links))
-                for code, (description, patients, links) in files.read_json(folder / "codes.json").items()
-            }
+            stored = files.read_json(folder / "codes.json")
+            codes = {code: CommonCode.from_json(common) for code, common in stored.items()}
         return Knowledge(graph, codes)
 
     def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> None:

@@ -1,7 +1,7 @@
 """The files that the file store and runs both hold."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def write_table(path: Path, **columns: object) -> None:
+def write_table(path: Path, columns: pa.Table | Mapping[str, object]) -> None:
     with path.open("wb") as file:
         pq.write_table(pa.table(columns), file, compression="zstd")
 
@@ -39,7 +39,7 @@ def map_array(path: Path) -> NDArray[Any]:
 
 
 def write_nodes(path: Path, nodes: Sequence[Node]) -> None:
-    write_table(path, **dict(zip(Node._fields, zip(*nodes, strict=True), strict=True)))
+    write_table(path, dict(zip(Node._fields, zip(*nodes, strict=True), strict=True)))
 
 
 def read_node_columns(path: Path) -> list[list[str]]:
@@ -65,12 +65,12 @@ def write_codebook(folder: Path, codebook: CodeBook) -> None:
     link_sets = {links: number for number, links in enumerate(sorted(set(codebook.links.values())))}
     folder.mkdir()
     write_json(folder / "links.json", list(link_sets))
-    write_table(
-        folder / "codes.parquet",
-        code=pa.array(codes, pa.string()),
-        description=pa.array([codebook.descriptions.get(code) for code in codes], pa.string()),
-        links=pa.array([link_sets[codebook.links[c]] if c in codebook.links else None for c in codes], pa.int32()),
-    )
+    columns = {
+        "code": pa.array(codes, pa.string()),
+        "description": pa.array([codebook.descriptions.get(code) for code in codes], pa.string()),
+        "links": pa.array([link_sets[codebook.links[c]] if c in codebook.links else None for c in codes], pa.int32()),
+    }
+    write_table(folder / "codes.parquet", columns)
 
 
 def read_codebook(folder: Path) -> CodeBook:

@@ -19,7 +19,7 @@ class Layout:
         self.folder = workspace / ".psev"
         self.store = self.folder / "store"
         self.scratch = self.folder / "scratch"
-        self.snapshots = Versions(self.folder / "patients", SNAPSHOT_FORMAT, "Run `psev load` again.")
+        self.snapshots = Versions(self.folder / "patients", SNAPSHOT_FORMAT, "Run `psev load --force`.")
         self.runs = Versions(self.folder / "runs", RUN_FORMAT, "Run `psev build` again.")
 
     @contextmanager
@@ -37,8 +37,9 @@ class Layout:
             stack.callback(shutil.rmtree, self.scratch, ignore_errors=True)
             yield
 
-    def analyst_key(self) -> str:
-        path = self.folder / "analyst-key"
+    def token(self, name: str) -> str:
+        """A random text that is made on first use, and then kept."""
+        path = self.folder / name
         with self._writing():
             if not (path.exists() and path.read_text(encoding="utf-8").strip()):
                 write_privately(path, secrets.token_urlsafe(32))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from psev.app.models import psevs
+from psev.app.models import coverage, psevs
 from psev.app.storage import files
 from psev.app.storage.run_graph import RunGraph
 from psev.app.storage.versions import Versions
@@ -51,6 +51,11 @@ class Run:
     def codebook(self) -> CodeBook:
         with self._reading(self.folder / "codebook") as folder:
             return files.read_codebook(folder)
+
+    @cached_property
+    def coverage(self) -> coverage.StoredCoverage:
+        with self._reading(self.folder / coverage.FILE) as path:
+            return coverage.StoredCoverage.open(path)
 
     @cached_property
     def psevs(self) -> psevs.Psevs:

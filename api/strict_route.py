@@ -1,0 +1,32 @@
+"""Routes that refuse a mistyped parameter, which FastAPI would pass over with an unfiltered reply."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+
+from psev.core.errors import QueryError
+from psev.core.identifiers import did_you_mean
+
+_REPEATABLE = {"exclude"}
+
+
+class StrictRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+        known = {parameter.alias for parameter in self.dependant.query_params}
+
+        async def checked(request: Request) -> Response:
+            given = request.query_params
+            # One that is like no known one, such as a cache breaker, is a client's own business.
+            for name in given.keys() - known:
+                if hint := did_you_mean(name[:100], known, cutoff=0.75):
+                    raise QueryError(f"There is no parameter '{name[:100]}'.", hint.strip())
+            if len(given.multi_items()) > len(given):
+                for name in known - _REPEATABLE:
+                    if len(given.getlist(name)) > 1:
+                        raise QueryError(f"'{name}' is given several times.", "Give it once.")
+            return await handler(request)
+
+        return checked

@@ -1,0 +1,3 @@
+// Where a code leads
+MATCH path = (:EhrCode {curie: $code})-[:MAPS_TO]->()
+RETURN path

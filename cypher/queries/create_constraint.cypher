@@ -1,0 +1,1 @@
+CREATE CONSTRAINT IF NOT EXISTS FOR (node:`<label>`) REQUIRE node.curie IS UNIQUE

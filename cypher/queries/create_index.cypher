@@ -1,0 +1,1 @@
+CREATE INDEX IF NOT EXISTS FOR (node:`<label>`) ON (node.`<property>`)

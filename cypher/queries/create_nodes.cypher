@@ -1,0 +1,4 @@
+UNWIND $nodes AS properties
+CREATE (node:$($label))
+SET node = properties
+RETURN collect(id(node))

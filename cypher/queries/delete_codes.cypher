@@ -1,0 +1,2 @@
+MATCH (code:EhrCode) WHERE code.curie IN $codes
+DETACH DELETE code

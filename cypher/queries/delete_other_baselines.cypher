@@ -1,0 +1,2 @@
+MATCH (part:PsevBaseline) WHERE part.revision <> $revision
+DELETE part

@@ -1,0 +1,2 @@
+MATCH (part:PsevBaseline {revision: $revision})
+RETURN part.data ORDER BY part.number

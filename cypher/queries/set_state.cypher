@@ -1,0 +1,2 @@
+MERGE (state:PsevState)
+SET state += $state

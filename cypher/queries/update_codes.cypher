@@ -1,0 +1,3 @@
+UNWIND $codes AS properties
+MATCH (code:EhrCode {curie: properties.curie})
+SET code += properties

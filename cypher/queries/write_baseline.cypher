@@ -1,0 +1,2 @@
+MERGE (part:PsevBaseline {revision: $revision, number: $number})
+SET part.data = $data

@@ -1,0 +1,65 @@
+# Neo4j, a one-off load and build, and the API. See docs/neo4j.md.
+name: psev
+
+x-psev: &psev
+  build: .
+  user: ${PSEV_USER:-1000:1000}
+  volumes:
+    - ${PSEV_WORKSPACE:-workspace}:/workspace
+    - ${PSEV_SOURCES:-sources}:/sources
+    - cache:/cache
+
+services:
+  neo4j:
+    image: neo4j:5.26-community
+    restart: unless-stopped
+    environment:
+      NEO4J_AUTH: neo4j/${PSEV_NEO4J_PASSWORD:?set it to a password of 8 or more characters with no slash}
+      NEO4J_server_memory_heap_max__size: 1g
+      NEO4J_server_memory_pagecache_size: 512m
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+    ports:
+      - 127.0.0.1:7474:7474
+      - 127.0.0.1:7687:7687
+    volumes:
+      - neo4j:/data
+    healthcheck:
+      test: [CMD, wget, --quiet, --output-document=-, "http://127.0.0.1:7474"]
+      interval: 5s
+      retries: 60
+
+  build:
+    <<: *psev
+    # An empty workspace gets the demo.
+    command: [sh, -c, "if [ -f psev.toml ]; then psev load && psev build; else psev demo --no-serve --workspace .; fi"]
+    environment:
+      PSEV_NEO4J_URI: bolt://neo4j:7687
+      PSEV_NEO4J_PASSWORD: ${PSEV_NEO4J_PASSWORD}
+    depends_on:
+      neo4j:
+        condition: service_healthy
+
+  # It reads runs from the workspace, and needs neither Neo4j nor its password.
+  api:
+    <<: *psev
+    restart: unless-stopped
+    command: [psev, serve, --host, 0.0.0.0, --port, "8000"]
+    environment:
+      PSEV_READER_KEY: ${PSEV_READER_KEY:?set it to a long random text}
+      PSEV_ANALYST_KEY: ${PSEV_ANALYST_KEY:-}
+    ports:
+      - 127.0.0.1:8000:8000
+    depends_on:
+      build:
+        condition: service_completed_successfully
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]
+      interval: 10s
+      start_period: 30s
+
+volumes:
+  cache:
+  neo4j:
+  sources:
+  workspace:

@@ -1,0 +1,40 @@
+"""What a load says about its inputs, with small counts hidden."""
+
+from collections.abc import Iterator
+
+from psev.app.inputs import Inputs
+from psev.core.codebook import NORMAL, UNJUDGED, CodeBook
+from psev.core.privacy import shown_count, shown_share
+from psev.loaders.ehr import Extract
+from psev.loaders.mapping import mapped_events
+from psev.loaders.tables import LeftOut
+
+
+def load_notes(inputs: Inputs) -> list[str]:
+    least, codebook = inputs.codes.min_patients, inputs.codes.whole
+    (patients,) = inputs.reader.one("SELECT count(DISTINCT person) FROM events")
+    notes = [*inputs.notes, f"Loaded the records of {shown_count(patients, least)} patients."]
+    notes += [note for extract in inputs.extracts for note in _mapping_notes(extract, codebook, least)]
+    notes += [_left_out_note(each, least if inputs.is_of_people(each) else 1) for each in inputs.reader.left_out]
+    return notes + inputs.advice()
+
+
+def _mapping_notes(extract: Extract, codebook: CodeBook, least: int) -> Iterator[str]:
+    def having(outcome: str) -> int:
+        return sum(tally.events for tally in extract.tallies if tally.outcome == outcome)
+
+    mapped, countable = mapped_events(extract, codebook), extract.events - having(NORMAL) - having(UNJUDGED)
+    yield (
+        f"{extract.path.name}: of {shown_count(countable, least)} diagnoses, drugs and abnormal results, "
+        f"{shown_share(mapped, countable, least)} reach a node."
+    )
+    if unjudged := having(UNJUDGED):
+        yield (
+            f"{extract.path.name}: {shown_count(unjudged, least)} measurements have no flag, and no number "
+            "with a range, so they reach no node."
+        )
+
+
+def _left_out_note(left_out: LeftOut, least: int) -> str:
+    where = f" The first is in row {left_out.first_row}." if left_out.first_row else ""
+    return f"{left_out.path.name}: left out {shown_count(left_out.count, least)} {left_out.what}.{where}"

@@ -1,0 +1,98 @@
+"""Counts what the mapping reached, by system and by route."""
+
+from collections import Counter, defaultdict
+from dataclasses import asdict
+from typing import NamedTuple
+
+from psev.app.models.coverage import FILE, Loss, Reach, SeenCode, Share, StoredCoverage
+from psev.app.models.findings import Finding, regrouped
+from psev.app.models.inputs import BuildInputs
+from psev.app.storage.files import write_json
+from psev.app.storage.patients import read_findings
+from psev.app.storage.versions import Draft
+from psev.core.codebook import NORMAL, UNJUDGED
+from psev.core.codes import system_of
+from psev.core.privacy import rounded_count
+
+
+class _Group(NamedTuple):
+    """Findings of one system or of all; mapped or not; by one route or by any."""
+
+    system: str | None
+    mapped: bool
+    route: str | None = None
+
+
+def build_coverage(inputs: BuildInputs, draft: Draft) -> None:
+    least, codebook, manifest = inputs.min_patients, inputs.codes.whole, inputs.snapshot.manifest
+    ids = {node.id for node in inputs.graph.nodes}
+    rows = {finding: count for finding, count in inputs.codes.events.items() if finding[1] not in (NORMAL, UNJUDGED)}
+    groups_of = {
+        finding: _groups(
+            finding,
+            {
+                link.route
+                for link in codebook.links_of(finding[0])
+                if link.node in ids and link.outcome in ("", finding[1])
+            },
+        )
+        for finding in rows
+    }
+    members = defaultdict(list)
+    for finding, groups in groups_of.items():
+        for group in groups:
+            members[group].append(finding)
+
+    position = {group: number for number, group in enumerate(members)}
+    patients: Counter[_Group | Finding] = Counter()
+    with inputs.progress.stage("Measuring coverage", len(manifest["parts"])) as advance:
+        for part in read_findings(inputs.snapshot, inputs.scratch):
+            patients.update(dict(zip(part.findings, part.has.sum(axis=0).tolist(), strict=True)))
+            in_group = regrouped(
+                part, lambda each: [position[group] for group in groups_of.get(each, ())], len(members)
+            )
+            patients.update(dict(zip(members, in_group.sum(axis=0).tolist(), strict=True)))
+            advance(1)
+
+    def counts(group: _Group) -> tuple[int, int, int]:
+        findings = members.get(group, [])
+        return sum(rows[each] for each in findings), len({code for code, _ in findings}), patients[group]
+
+    def reach(system: str | None, route: str | None) -> Reach:
+        pairs = zip(counts(_Group(system, True, route)), counts(_Group(system, False)), strict=True)
+        return Reach(system, route, *(Share.of(mapped, total, least) for mapped, total in pairs))
+
+    def seen(*, mapped: bool) -> list[SeenCode]:
+        common = (
+            each for each in rows if patients[each] >= least and (_Group(None, True) in groups_of[each]) == mapped
+        )
+        found = [
+            SeenCode(
+                *(code, outcome or None, codebook.descriptions.get(code)),
+                *(rounded_count(count, least) for count in (rows[code, outcome], patients[code, outcome])),
+            )
+            for code, outcome in common
+        ]
+        return sorted(found, key=lambda each: (-each.patients, each.code, each.outcome or ""))
+
+    # The name of a system can be free text too, so one that few people have is not listed.
+    listed = {(group.system, group.route) for group in members if patients[group] >= least} | {(None, None)}
+    coverage = StoredCoverage(
+        [reach(*pair) for pair in sorted(listed, key=lambda pair: (pair[0] or "", pair[1] or ""))],
+        seen(mapped=False),
+        seen(mapped=True),
+        [
+            Loss(file, what, None if is_of_people and count < least else count)
+            for file, what, count, is_of_people in manifest["left_out"]
+        ],
+        manifest["advice"],
+    )
+    write_json(draft.folder / FILE, asdict(coverage))
+
+
+def _groups(finding: Finding, routes: set[str]) -> list[_Group]:
+    system = system_of(finding[0])
+    groups = [_Group(None, False), _Group(system, False)]
+    if routes:
+        groups += [_Group(None, True), _Group(system, True), *(_Group(system, True, route) for route in routes)]
+    return groups

@@ -1,0 +1,83 @@
+"""What was mapped, and what was lost."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from psev.app.models.coverage import Loss, Reach, SeenCode
+from psev.app.queries.results import Page, flat, page, to_delimited
+from psev.app.storage.run import Run
+from psev.core.codebook import HIGH, LOW
+from psev.core.codes import system_name, system_of
+from psev.core.limits import DEFAULT_LIMIT
+
+_SSSOM_COLUMNS = ("subject_id", "subject_label", "predicate_id", "object_id", "object_label")
+_SSSOM_HEAD = """\
+# comment: >-
+#   Every code that enough patients have, the unmapped first. Fill in or change object_id
+#   (sssom:NoTermFound maps a code to nothing), and name this file in `files` under [mapping].
+#   A code whose rows you leave as they are keeps its links.
+"""
+
+
+@dataclass
+class Coverage(Page):
+    overall: Reach
+    systems: list[Reach]
+    routes: list[Reach]
+    left_out: list[Loss]
+    advice: list[str]
+    """For each domain that is mostly unmapped, what would mend it."""
+    items: list[SeenCode]
+    """The unmapped codes that at least `min_patients` people have, the commonest first."""
+
+    def remarks(self) -> list[str]:
+        lost = (f"{each.file}: left out {each.count or 'a few'} {each.what}." for each in self.left_out)
+        return [*lost, *self.advice]
+
+    def tables(self) -> list[list[dict[str, Any]]]:
+        shares = [
+            {
+                "system": (each.system or "all") * (not each.route),
+                "route": each.route,
+                "rows": each.rows.total if not each.route else None,
+            }
+            | {f"{of} mapped": getattr(each, of).text for of in ("rows", "codes", "patients")}
+            for each in sorted([self.overall, *self.systems, *self.routes], key=lambda each: each.system or "")
+        ]
+        return [shares, [{"unmapped code": each.code} | flat(each, without=["code"]) for each in self.items]]
+
+
+def coverage(run: Run, *, system: str | None = None, limit: int = DEFAULT_LIMIT, offset: int = 0) -> Coverage:
+    """The share of rows, codes and patients that reach a node, and the commonest codes that do not."""
+    stored, wanted = run.coverage, system and system_name(system)
+    overall, *parts = stored.reach
+    parts = [each for each in parts if not wanted or each.system == wanted]
+    unmapped = [each for each in stored.unmapped if not wanted or system_of(each.code) == wanted]
+    return Coverage(
+        run=run.id,
+        notice=run.notice,
+        total=len(unmapped),
+        overall=overall,
+        systems=[each for each in parts if not each.route],
+        routes=[each for each in parts if each.route],
+        left_out=stored.left_out,
+        advice=stored.advice,
+        items=unmapped[page(limit, offset)],
+    )
+
+
+def sssom(run: Run) -> str:
+    """The common codes and their links, as an SSSOM file to correct and feed back."""
+    graph, rows = run.graph, {}
+    for seen in [*run.coverage.unmapped, *run.coverage.mapped]:
+        links = [link for link in run.codebook.links_of(seen.code) if link.node in graph.position]
+        pairs = [(link.outcome, link.node, link.route) for link in links]
+        if not run.codebook.nodes_of(seen.code, seen.outcome or ""):
+            pairs.append((seen.outcome if seen.outcome in (HIGH, LOW) else "", "", "unmapped"))
+        for outcome, node, route in pairs:
+            subject = f"{seen.code}#{outcome}" if outcome else seen.code
+            label = graph.names[graph.position[node]] if node else ""
+            cells = (subject, seen.description, "skos:broadMatch", node, label)
+            more = {"mapping_justification": "semapv:UnspecifiedMatching", "mapping_tool": "psev", "comment": route}
+            rows[subject, node] = dict(zip(_SSSOM_COLUMNS, cells, strict=True)) | more
+    return _SSSOM_HEAD + (to_delimited(list(rows.values()), "\t") or "\t".join(_SSSOM_COLUMNS) + "\n")

@@ -1,0 +1,19 @@
+<!-- The Neo4j server that tests and benchmarks start, for machines with no Docker. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>psev</groupId>
+  <artifactId>neo4j-for-tests</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.neo4j</groupId>
+      <artifactId>neo4j</artifactId>
+      <version>5.26.30</version>
+    </dependency>
+    <dependency>
+      <groupId>org.neo4j.client</groupId>
+      <artifactId>neo4j-browser</artifactId>
+      <version>5.24.0</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,58 @@
+"""No Docker engine is needed: the file is validated, and each service's command is run as it stands."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.interfaces.commands import serving
+
+ROOT = Path(__file__).parents[2]
+
+
+def configuration(**variables):
+    if not shutil.which("docker-compose"):
+        pytest.skip("docker-compose is not installed")
+    command = ["docker-compose", "--env-file", os.devnull, "config"]
+    return subprocess.run(command, cwd=ROOT, env=os.environ | variables, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("given", ["PSEV_NEO4J_PASSWORD", "PSEV_READER_KEY"])
+def test_there_is_no_default_password_or_key(given):
+    refused = configuration(**{given: "long-enough"})
+    assert refused.returncode != 0
+    assert "set it to" in refused.stderr
+
+
+def test_the_services_commands_build_and_serve(neo4j, tmp_path, monkeypatch):
+    done = configuration(PSEV_NEO4J_PASSWORD=neo4j.password, PSEV_READER_KEY="reader")
+    assert done.returncode == 0, done.stderr
+    services = yaml.safe_load(done.stdout)["services"]
+    ports = [port for service in services.values() for port in service.get("ports", [])]
+    assert len(ports) == 3
+    assert all("127.0.0.1" in str(port) for port in ports)
+    assert services["build"]["user"] == services["api"]["user"] == "1000:1000"
+
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    environment = os.environ | services["build"]["environment"] | {"PSEV_NEO4J_URI": neo4j.uri}
+    for expected in ("edges added", "Nothing has changed"):
+        built = subprocess.run(
+            services["build"]["command"], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert (built.returncode, expected in built.stderr) == (0, True), built.stderr
+
+    for name, value in services["api"]["environment"].items():
+        monkeypatch.setenv(name, value)
+    with serving(*services["api"]["command"], cwd=tmp_path) as (client, _):
+        port = client.base_url.port
+        client.base_url = f"http://127.0.0.1:{port}"
+        subprocess.run(
+            [part.replace("8000", str(port)) for part in services["api"]["healthcheck"]["test"][1:]], check=True
+        )
+        assert client.get("/v1/psev/asthma").status_code == 401
+        ranking = client.get("/v1/psev/asthma", headers={"Authorization": "Bearer reader"}).json()
+    assert neo4j.run("MATCH (result:PsevResult) RETURN DISTINCT result.run") == [[ranking["run"]]]
