@@ -11,29 +11,32 @@ from psev.loaders.mapping.licensed.leads import Lead, register_wanted, scanning
 from psev.loaders.tables import Reader, literal_glob
 
 _REMEDY = "Use the table as Athena ships it, or export it again with its header, as CSV in UTF-8 or as Parquet."
-_DOMAINS: dict[str, Domain] = {"Condition": "diagnosis", "Drug": "drug", "Measurement": "lab"}
+_DOMAINS: dict[str, Domain] = {"condition": "diagnosis", "drug": "drug", "measurement": "lab"}
 # In OMOP a plain ICD10 is WHO's.
-_CURIE = f"if(vocabulary_id = 'ICD10', '{ICD10WHO}', upper(vocabulary_id)) || ':' || upper(trim(concept_code))"
+_CURIE = f"if(upper(vocabulary_id) = 'ICD10', '{ICD10WHO}', upper(vocabulary_id)) || ':' || upper(concept_code)"
 
 # Each table, in order, adds to `reached` the concepts that it leads to from those already there.
 _STEPS = {
     "concept": f"""SELECT code, concept_id, 'self', 'omop', 0 FROM wanted
-        JOIN (SELECT concept_id, unnest([{_CURIE}, '{OMOP}:' || concept_id]) AS spelling FROM {{}}) USING (spelling)""",
+        JOIN (SELECT concept_id, unnest([{_CURIE}, '{OMOP}:' || try_cast(concept_id AS BIGINT)]) AS spelling
+            FROM {{}}) USING (spelling)""",
     "concept_relationship": """SELECT code, concept_id_2, 'same', 'omop', 0
-        FROM {} JOIN reached ON concept = concept_id_1::VARCHAR
-        WHERE relation = 'self' AND relationship_id = 'Maps to' AND concept_id_1 != concept_id_2
-            AND coalesce(invalid_reason::VARCHAR, '') NOT IN ('D', 'U')""",
+        FROM {} JOIN reached ON concept = try_cast(concept_id_1 AS BIGINT)
+        WHERE relation = 'self' AND lower(relationship_id) = 'maps to' AND concept_id_1 != concept_id_2
+            AND coalesce(invalid_reason, '') NOT IN ('D', 'U')""",
     "concept_ancestor": """SELECT code, ancestor_concept_id, 'ancestor', 'omop-ancestor', min_levels_of_separation
-        FROM {} JOIN reached ON concept = descendant_concept_id::VARCHAR
+        FROM {} JOIN reached ON concept = try_cast(descendant_concept_id AS BIGINT)
         WHERE relation != 'ancestor' AND ancestor_concept_id != descendant_concept_id""",
     "drug_strength": """SELECT code, ingredient_concept_id, 'ingredient', 'omop-strength', 0
-        FROM {} JOIN reached ON concept = drug_concept_id::VARCHAR WHERE relation IN ('self', 'same')""",
+        FROM {} JOIN reached ON concept = try_cast(drug_concept_id AS BIGINT) WHERE relation IN ('self', 'same')""",
 }
 _NAMES = f"""
-    SELECT DISTINCT code, if(concept_class_id = 'Ingredient' AND relation = 'ancestor', 'ingredient', relation),
-        {_CURIE}, coalesce(concept_name, ''), domain_id, route, distance
-    FROM {{}} JOIN reached ON concept = concept_id::VARCHAR
-    WHERE relation != 'ancestor' OR concept_class_id = 'Ingredient' OR domain_id = 'Condition' ORDER BY ALL"""
+    SELECT DISTINCT code,
+        if(lower(concept_class_id) = 'ingredient' AND relation = 'ancestor', 'ingredient', relation),
+        {_CURIE}, coalesce(concept_name, ''), lower(domain_id), route, distance
+    FROM {{}} JOIN reached ON concept = try_cast(concept_id AS BIGINT)
+    WHERE relation != 'ancestor' OR lower(concept_class_id) = 'ingredient' OR lower(domain_id) = 'condition'
+    ORDER BY ALL"""
 
 
 def has_concepts(folder: Path) -> bool:
@@ -44,7 +47,7 @@ def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tup
     register_wanted(reader, codes)
     reader.db.execute(
         """CREATE OR REPLACE TEMP TABLE reached
-        (code VARCHAR, concept VARCHAR, relation VARCHAR, route VARCHAR, distance INTEGER)"""
+        (code VARCHAR, concept BIGINT, relation VARCHAR, route VARCHAR, distance INTEGER)"""
     )
     tables = Folder(folder)
     for table, step in _STEPS.items():
@@ -61,7 +64,8 @@ def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tup
 def _query(reader: Reader, path: Path, query: str) -> list[tuple[Any, ...]]:
     """Runs a query whose `{}` stands for the table in this file."""
     with scanning(reader, path, _REMEDY):
-        return reader.db.execute(query.format(_source(path)), [literal_glob(path)]).fetchall()
+        trimmed = f"(SELECT trim(COLUMNS(*)::VARCHAR) FROM {_source(path)})"
+        return reader.db.execute(query.format(trimmed), [literal_glob(path)]).fetchall()
 
 
 def _source(path: Path) -> str:
@@ -72,5 +76,6 @@ def _source(path: Path) -> str:
     separator = max("\t,;|", key=header.count)
     # Athena quotes nothing, and some of its names start with a quote.
     quote = "" if separator == "\t" and '"' not in header else '"'
+    # Only the serial scanner takes both short rows and line breaks inside quotes.
     return f"""read_csv($1, delim = '{separator}', quote = '{quote}', escape = '{quote}', header = true,
-        all_varchar = true, null_padding = true, hive_partitioning = false)"""
+        all_varchar = true, null_padding = true, parallel = {not quote}, hive_partitioning = false)"""
