@@ -86,6 +86,12 @@ def read_columns(reader: Reader, path: Path, required: str, optional: str = "", 
     if bare_tabs and table.text and table.text.separator == "\t":
         table = replace(table, text=replace(table.text, quote=""))
     table.read(positions, may_be_empty=True)
+    # These formats' ids are whole numbers, which a spreadsheet may have grouped in thousands.
+    for id in (column for column in choices if table.text and column.endswith("id")):
+        reader.db.execute(
+            rf"""UPDATE {table.name} SET {id} = regexp_replace({id}, '[,.\pZ]', '', 'g')
+            WHERE regexp_full_match({id}, '-?\d{{1,3}}([,.\pZ]\d{{3}})+')"""
+        )
     return table
 
 

@@ -87,7 +87,9 @@ def _for_table(table: Table, found: dict[str, int]) -> Proposal:
     series = _numbered_columns(table)
     proposal = Proposal("wide" if series else "long", table.path)
     if "person" not in found:
-        _guess(table, found, proposal, "person", r"(.*(patient|person|subject|member)|pat|pt).*(id|no|nr|num|number|key)")
+        _guess(
+            table, found, proposal, "person", r"(.*(patient|person|subject|member)|pat|pt).*(id|no|nr|num|number|key)"
+        )
     if not series and "code" not in found:
         _guess(table, found, proposal, "code", r"(?!.*(zip|post)).*(icd|diag|dx|loinc|snomed|rxnorm|ndc|code).*")
     for name in ("person", "code"):

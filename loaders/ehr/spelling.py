@@ -1,6 +1,7 @@
 """Codes as an extract writes them, to CURIEs; and what else the extract tells about each."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -75,7 +76,7 @@ def readings(system: str | None, code: str) -> list[str]:
         return [own]
     if system == EITHER_ICD:
         return [curie for each in (ICD9CM, ICD10CM) if (curie := code_curie(each, code)) in _icd_codes()]
-    return [code_curie(without_colons(system), " ".join(code.split()))]
+    return [unicodedata.normalize("NFC", code_curie(without_colons(system), " ".join(code.split())))]
 
 
 def is_snomed(text: str) -> bool:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from psev.cli import init, queries, workspaces
+from psev.cli import fetch, init, queries, workspaces
 from psev.core.errors import PsevError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(init.commands)
+app.add_typer(fetch.commands)
 app.add_typer(workspaces.commands)
 app.add_typer(queries.commands)
 

@@ -53,14 +53,14 @@ def test_mimic_iii(read, folder):
             "DIAGNOSES_ICD.csv": "SUBJECT_ID,HADM_ID,SEQ_NUM,ICD9_CODE\n1,9,2,V103\n1,9,1,0389\n",
             "PRESCRIPTIONS.csv": "SUBJECT_ID,STARTDATE,DRUG,NDC\n1,2150-01-02,Aspirin,904404073\n1,,aspirin,0\n",
             "D_LABITEMS.csv": "ITEMID,LABEL,LOINC_CODE\n5,Sodium,2951-2\n",
-            "LABEVENTS.csv": "SUBJECT_ID,ITEMID,VALUENUM,FLAG\n1,5,120,abnormal\n1,5,140,\n1,6,,\n",
+            "LABEVENTS.csv": "SUBJECT_ID,ITEMID,VALUENUM,FLAG\n1,5,120,abnormal\n1,5,140,\n1,6 000,,\n",
         }
     )
     events = read(extract, "code, outcome, time, age, sex", format="mimic")
     assert events[:2] == [(f"ICD9CM:{code}", "", datetime(2150, 1, 5, 10), 90, "female") for code in ("038.9", "V10.3")]
     assert sorted(event[:2] for event in events[2:]) == [
         *[("DRUG:ASPIRIN", "")] * 2,
-        ("LABITEM:6", "unjudged"),
+        ("LABITEM:6000", "unjudged"),
         ("LOINC:2951-2", "abnormal"),
         ("LOINC:2951-2", "normal"),
     ]
