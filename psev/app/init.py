@@ -52,7 +52,11 @@ def init(extract: Path | str, workspace: Path | str = ".") -> InitReport:
             if is_new:
                 folder.rmdir()
             raise
-        lines = [_HEAD, *("\n" + _comment(note) for note in notes), *(line for each in proposals for line in _entry(each, folder))]
+        lines = [
+            _HEAD,
+            *("\n" + _comment(note) for note in notes),
+            *(line for each in proposals for line in _entry(each, folder)),
+        ]
         with path.open("x", encoding="utf-8") as file:
             file.write("\n".join(lines) + "\n")
     except OSError as error:
