@@ -5,8 +5,8 @@ The edges are in the graph, so this shows what a PSEV keeps of it, not what it c
 
 import random
 import tempfile
-from pathlib import Path
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from benchmarks.common import nhds_workspace, without_gwas
 from psev import Workspace

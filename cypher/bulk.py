@@ -1,7 +1,7 @@
 """Files for `neo4j-admin database import`, which make the same database as a load over Bolt."""
 
-from collections import defaultdict
 from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ ARGUMENTS_FILE = "import.args"
 _LIST_SEPARATOR = "\x1f"
 _TYPES = {str: "string", int: "long", float: "double", list: "string[]"}
 
-Row = tuple[dict[str, object], schema.Properties]  # the importer's own columns, and the properties
+Cells = dict[str, object]
 
 
 def write_import_files(knowledge: Knowledge, workspace_id: str, folder: Path) -> None:
@@ -41,14 +41,15 @@ def write_import_files(knowledge: Knowledge, workspace_id: str, folder: Path) ->
 
     types = pa.array([relation.type for relation in graph.relations], pa.string())
     plain = {":START_ID": graph.source, ":END_ID": graph.target, ":TYPE": types.take(graph.relation)}
-    node_rows = (({":ID": number, ":LABEL": label}, values) for number, (label, values) in enumerate(nodes))
-    edge_rows = ((dict(zip(plain, edge[:3], strict=True)), edge[3]) for edge in edges)
+    node_rows = (_cells({":ID": number, ":LABEL": label}, values) for number, (label, values) in enumerate(nodes))
+    edge_rows = sorted((_cells(dict(zip(plain, edge[:3], strict=True)), edge[3]) for edge in edges), key=tuple)
     tables = {
         "nodes": _tables(node_rows),
         "relationships": [pa.table(plain).filter(~has_properties), *_tables(edge_rows)],
     }
 
-    arguments = ["--id-type=integer", "--array-delimiter=U+001F", "--legacy-style-quoting=false"]
+    # Positions serve as Neo4j's own ids, which spares the importer a lookup table. They must come in order.
+    arguments = ["--id-type=actual", "--array-delimiter=U+001F", "--legacy-style-quoting=false"]
     # This slows the importer down, so it is asked for only where it is needed.
     if any(_has_line_break(table) for parts in tables.values() for table in parts):
         arguments.append("--multiline-fields=true")
@@ -59,16 +60,16 @@ def write_import_files(knowledge: Knowledge, workspace_id: str, folder: Path) ->
     (folder / ARGUMENTS_FILE).write_text("\n".join(arguments) + "\n", encoding="utf-8")
 
 
-def _tables(rows: Iterable[Row]) -> list[pa.Table]:
-    """One table for each set of properties and types, as a header fixes both."""
-    groups = defaultdict(list)
-    for own, properties in rows:
-        row = own | {
-            f"{name}:{_TYPES[type(value)]}": _LIST_SEPARATOR.join(value) if isinstance(value, list) else value
-            for name, value in properties.items()
-        }
-        groups[tuple(row)].append(row)
-    return [pa.Table.from_pylist(group) for group in groups.values()]
+def _cells(own: dict[str, object], properties: schema.Properties) -> Cells:
+    return own | {
+        f"{name}:{_TYPES[type(value)]}": _LIST_SEPARATOR.join(value) if isinstance(value, list) else value
+        for name, value in properties.items()
+    }
+
+
+def _tables(rows: Iterable[Cells]) -> list[pa.Table]:
+    """One table for each run of rows with the same properties and types, as a header fixes both."""
+    return [pa.Table.from_pylist(list(run)) for _, run in groupby(rows, tuple)]
 
 
 def _has_line_break(table: pa.Table) -> bool:

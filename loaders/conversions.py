@@ -19,7 +19,7 @@ from psev.core.errors import InputError
 from psev.core.identifiers import did_you_mean, fold
 
 MAX_WORKBOOK_BYTES = 1 << 30
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SAS_CELLS_AT_ONCE = 5_000_000
 _XPORT = b"HEADER RECORD*******LIB"
 _SAS7BDAT = bytes(12) + b"\xc2\xea\x81\x60"
@@ -44,9 +44,10 @@ def copy_as_utf8(path: Path, file: IO[bytes] | GzipFile, copy: Path) -> None:
     detected = chardet.detect(file.read(1 << 16), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
     if detected["encoding"] is None:
         raise _not_a_table(path)
+    encoding = detected["encoding"].replace("ascii", "utf-8")  # Only the start was looked at.
     file.seek(0)
     with copy.open("w", encoding="utf-8", newline="") as out:
-        shutil.copyfileobj(io.TextIOWrapper(file, detected["encoding"], "backslashreplace"), out, 1 << 20)
+        shutil.copyfileobj(io.TextIOWrapper(file, encoding, "backslashreplace"), out, 1 << 20)
 
 
 def copy_sheets(path: Path, stem: Path, wanted: str | None) -> Iterator[Sheet]:

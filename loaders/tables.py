@@ -23,6 +23,9 @@ MAX_LINES_ABOVE_HEADER = 1000
 MAX_LINE_BYTES = 2_000_000
 _SEPARATORS = "\t,;|"
 _LOOKS_LIKE_DATA = re.compile(r"^\d|\d{3}|\d\.\d|^[A-Z]\d\d|\d.*[a-z].*\d", re.IGNORECASE)
+_HEADER_WORD = re.compile(
+    r"(?<![a-z])(id|person|patient|subject|mrn|code|icd|dx|diagnosis|date|source|target)(id|s)?(?![a-z])", re.IGNORECASE
+)
 _TABLE_NUMBERS = count()
 
 
@@ -44,6 +47,13 @@ class _Text:
     separator: str
     header_line: int
     quote: str = '"'
+
+    def records(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row with the number of its last line. DuckDB passes over empty lines, which an editor counts."""
+        csv.field_size_limit(MAX_LINE_BYTES)
+        with self.path.open(encoding="utf-8") as file:
+            rows = csv.reader(islice(file, self.header_line, None), delimiter=self.separator, skipinitialspace=True)
+            yield from ((self.header_line + rows.line_num, cells) for cells in rows if cells)
 
 
 class Reader:
@@ -100,14 +110,14 @@ class Reader:
 
 
 @contextmanager
-def connect(scratch: Path, database: str = ":memory:") -> Iterator[duckdb.DuckDBPyConnection]:
+def connect(scratch: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     """DuckDB that downloads nothing, prints nothing and spills only into `scratch`."""
     config: dict[str, Any] = {
         "autoinstall_known_extensions": False,
         "memory_limit": "2GB",
         "temp_directory": str(scratch / "spill"),
     }
-    with duckdb.connect(database, config=config) as db:
+    with duckdb.connect(config=config) as db:
         db.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
         try:
             yield db
@@ -145,7 +155,8 @@ class Table:
     def missing(self, column: str, remedy: str) -> InputError:
         names = [name for name in self.header if name]
         # Without a header the first row is somebody's record, which no message may repeat.
-        if self.text and any(_LOOKS_LIKE_DATA.search(name) for name in names):
+        is_header = any(map(_HEADER_WORD.search, names)) and not any(map(_LOOKS_LIKE_DATA.search, names))
+        if self.text and not is_header:
             cause = f"there is no column '{column}', and the first row may be data rather than a header."
             return self.error(cause, remedy)
         cause = f"there is no column '{column}'. The columns are: {', '.join(names[:60])}."
@@ -191,6 +202,21 @@ class Table:
             if "parallel=false" not in str(error):
                 raise
             self.reader.db.execute(query, [*options, False])
+            self._refuse_swallowed_rows(text)
+
+    def _refuse_swallowed_rows(self, text: _Text) -> None:
+        """Two stray quotes make one cell of all the rows between them, which is valid CSV."""
+        separators = len(self.header) - 1
+        for line, cells in text.records():
+            for cell in cells:
+                breaks = cell.count("\n")
+                if (
+                    min(breaks, separators) > 1
+                    and cell.count(text.separator) == breaks * separators
+                    and all(inner.count(text.separator) == separators for inner in cell.split("\n")[1:-1])
+                ):
+                    cause = "a double quote opens a cell that takes in the rows below it."
+                    raise InputError.at(self.path, cause, "Delete it, or double it.", row=line - breaks)
 
     def _malformed(self, message: str) -> InputError:
         # DuckDB's own message quotes the row, so only its line number and its kind are passed on.
@@ -230,13 +256,7 @@ class Table:
         if rowid is None or self.text is None:
             # Rows that a reader made, with no file behind them, have no number.
             return None if rowid is None or self.parquet is None else rowid + 1
-        # DuckDB passes over empty lines, which an editor counts.
-        csv.field_size_limit(MAX_LINE_BYTES)
-        with self.text.path.open(encoding="utf-8") as file:
-            lines = islice(file, self.text.header_line, None)
-            records = csv.reader(lines, delimiter=self.text.separator, skipinitialspace=True)
-            next(islice(filter(None, records), rowid, None), None)
-            return self.text.header_line + records.line_num
+        return next((line for line, _ in islice(self.text.records(), rowid, None)), None)
 
 
 def named(*columns: str) -> Callable[[str], bool]:
@@ -286,4 +306,9 @@ def _find_header(path: Path, copy: Path, is_wanted: Callable[[str], bool], separ
         cells = set(filter(None, candidate[0]))
         return sum(map(is_wanted, cells)), len(cells) > 1 and not candidate[0][0].startswith("#")
 
-    return max(candidates, key=merit)
+    header, text = max(candidates, key=merit)
+    # R's write.table numbers the rows in a first column that has no header.
+    rows = csv.reader(lines[text.header_line : text.header_line + 2], delimiter=text.separator)
+    first_rows = [(cells[0], len(cells), bool(cells[-1])) for cells in rows if cells]
+    has_row_names = first_rows == [(number, len(header) + 1, True) for number in "12"]
+    return [""] * has_row_names + header, text

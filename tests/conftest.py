@@ -13,6 +13,9 @@ from tests.clinic import write_clinic
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+# No address, so that a demo that lacks a file fails instead of downloading it.
+os.environ["PSEV_MIRROR"] = "none"
+
 PUBLIC_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 

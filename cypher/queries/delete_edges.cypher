@@ -1,6 +1,7 @@
 UNWIND $edges AS row
 MATCH (source) WHERE id(source) = row[0]
-UNWIND row[1] AS target_id
-MATCH (target) WHERE id(target) = target_id
-MATCH (source)-[edge:`<type>`]->(target)
-DELETE edge
+CALL (source, row) {
+  MATCH (source)-[edge:`<type>`]->(target) WHERE id(target) IN row[1]
+  RETURN collect(edge) AS edges
+}
+FOREACH (edge IN edges | DELETE edge)

@@ -1,3 +1,7 @@
 UNWIND $edges AS row
-MATCH (source)-[edge:`<type>`]->(target) WHERE id(source) = row[0] AND id(target) = row[1]
-SET edge += row[2]
+MATCH (source) WHERE id(source) = row[0]
+MATCH (target) WHERE id(target) = row[1]
+CALL (source, target, row) {
+  MATCH (source)-[edge:`<type>`]->(target)
+  SET edge += row[2]
+}

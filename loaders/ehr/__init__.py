@@ -54,6 +54,8 @@ class Extract:
     """The folder of an OMOP extract's own vocabulary tables."""
     zeros: Zeros | None = None
     """How its ICD-9 codes were written, unless the settings vouch for them."""
+    people_with_name: dict[str, int] = field(default_factory=dict)
+    """At least how many people's rows give each of the names, which can be free text."""
 
     @property
     def events(self) -> int:
@@ -84,7 +86,8 @@ def read_events(
         spelling = intake.spelling
         zeros = spelling.zeros if entry.check_zeros else None
         counted = [Tally(*tally) for tally in tallies]
-        extracts.append(Extract(entry.path, counted, spelling.names(), spelling.aliases(), intake.vocabulary, zeros))
+        told = spelling.names(), spelling.aliases(), intake.vocabulary, zeros, spelling.people_with_name
+        extracts.append(Extract(entry.path, counted, *told))
     return extracts
 
 

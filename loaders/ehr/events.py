@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from psev.core.codebook import ABNORMAL, HIGH, LOW, NORMAL, UNJUDGED
-from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, system_of
+from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, listed_in_cell, system_name, system_of
 from psev.core.settings import Columns, EhrSettings
 from psev.loaders.ehr.numbers import HAS_COMMA, number_sql
 from psev.loaders.ehr.ranges import ADULT_AGE, create_ranges
@@ -17,8 +17,9 @@ from psev.loaders.ehr.times import read_times, time_sql
 from psev.loaders.tables import Reader, Table
 
 MAX_DISTINCT_CODES = 2_000_000
+_PLACES = 100  # Positions leave this much room for the codes that one cell lists.
 
-_FIELDS = (*Columns.model_fields, "concept", "aliases", "left_out")
+_FIELDS = (*Columns.model_fields, "concept", "aliases", "is_measurement", "left_out")
 _FLAGS = {
     HIGH: ("h", "hh", "hu", "hi", "high", "critical high", ">", "above"),
     LOW: ("l", "ll", "lu", "lo", "low", "critical low", "<", "below"),
@@ -54,7 +55,8 @@ class Intake:
     """Takes in the tables of one [[ehr]] entry.
 
     A format says in SQL where each field of `Columns` is in a table that it has read, which it calls `source`.
-    Three more fields are `concept`, `aliases` (see `Spelling.note`) and `left_out`, the reason to leave a row out.
+    Four more fields are `concept`, `aliases` (see `Spelling.note`), `is_measurement` (else having a result
+    decides) and `left_out`, the reason to leave a row out.
     """
 
     def __init__(self, reader: Reader, settings: EhrSettings, shared_vocabulary: Path | None = None) -> None:
@@ -99,33 +101,35 @@ class Intake:
             FROM (SELECT source.rowid AS rowid, {selected} FROM {table.name} AS source {joins})"""
         )
         cells = replace(table, name="cells")
-        has_commas = self._survey(cells)
+        has_commas = self._survey(cells, has_names="description" in fields)
         read_times(cells, _IS_EVENT, self.settings.day_first, *(name for name in ("time", "birth") if name in fields))
         self._insert(cells, self.settings.decimal or (None if has_commas else "."), has_births="birth" in fields)
         self.reader.db.execute(f"DROP TABLE {table.name}")
 
-    def _survey(self, cells: Table) -> bool:
+    def _survey(self, cells: Table, *, has_names: bool) -> bool:
         """In one pass, count what is left out, make the view `spelling`, and tell if any number has a comma."""
         groups = self.reader.db.execute(
             f"""SELECT left_out, system, filled(system), if({_IS_EVENT}, code, NULL),
                 if({_IS_EVENT}, filled(description), NULL), aliases,
-                count(*), min(rowid) AS first, bool_or({HAS_COMMA})
+                count(*), {"count(DISTINCT person)" if has_names else 0}, min(rowid) AS first, bool_or({HAS_COMMA})
             FROM cells GROUP BY ALL ORDER BY first LIMIT {MAX_DISTINCT_CODES + 1}"""
         ).fetchall()
         if len(groups) > MAX_DISTINCT_CODES:
             cause = f"there are over {MAX_DISTINCT_CODES:,} different codes and descriptions."
             raise cells.error(cause, "Check that `columns.code` holds codes, and `columns.description` their names.")
-        curies: dict[tuple[str | None, str], str] = {}
+        curies: dict[tuple[str | None, str, int], str] = {}
         left_out = defaultdict(list)
-        for reason, written_system, stated, code, name, aliases, rows, first, _ in groups:
+        for reason, written_system, stated, code, name, aliases, rows, people, first, _ in groups:
             if reason == _ROUNDED:
                 cause = "a person's id was rounded to scientific notation, so different people may share it."
                 raise cells.error(cause, "Export the table again with that column as text.", first)
             system = stated or self.settings.system
-            found = [] if reason else readings(system, code)
+            listed = [] if reason else listed_in_cell(system_name(system or ""), code)
+            found = [] if reason else readings(system, listed[0])
             if len(found) == 1:
-                curies[written_system, code] = found[0]
-                self.spelling.note(found[0], code, name, aliases, rows)
+                for place, written in enumerate(listed):
+                    curie = curies[written_system, code, place] = readings(system, written)[0] if place else found[0]
+                    self.spelling.note(curie, written, name if len(listed) == 1 else None, aliases, rows, people)
             elif not (reason or system):
                 raise cells.error(
                     "the code's system is not stated, and the same code can mean two things in two systems.",
@@ -139,8 +143,9 @@ class Intake:
         for reason, parts in left_out.items():
             cells.leave_out(reason, sum(rows for rows, _ in parts), parts[0][1])
         spelling = {
-            "system": pa.array([system for system, _ in curies], pa.string()),
-            "code": pa.array([code for _, code in curies], pa.string()),
+            "system": pa.array([system for system, _, _ in curies], pa.string()),
+            "code": pa.array([code for _, code, _ in curies], pa.string()),
+            "place": pa.array([place for _, _, place in curies], pa.int64()),
             "curie": pa.array(curies.values(), pa.string()),
             "measured": pa.array([_is_measured(system_of(curie)) for curie in curies.values()], pa.bool_()),
         }
@@ -156,7 +161,8 @@ class Intake:
             INSERT INTO events
             WITH typed AS (
                 SELECT identifier(cell.person) AS person, identifier(visit) AS visit,
-                    {first_position} + position AS position, {time_sql("time")} AS time, {birth} AS birth,
+                    {first_position} + position * {_PLACES} + least(place, {_PLACES - 1}) AS position,
+                    {time_sql("time")} AS time, {birth} AS birth,
                     curie AS code, nullif(try_cast(concept AS BIGINT), 0) AS concept,
                     filled(value) AS written, {number("value")} AS value,
                     CASE WHEN value[1] IN ('<', '>', '≤', '≥') THEN {number("ltrim(value, '<>≤≥= ')")} END AS bound,
@@ -164,7 +170,7 @@ class Intake:
                     CASE WHEN flag IS NULL THEN NULL
                         {" ".join(f"WHEN lower(flag) IN {names} THEN '{flag}'" for flag, names in _FLAGS.items())}
                         END AS flag,
-                    coalesce(measured,
+                    coalesce(measured, cell.is_measurement::BOOLEAN,
                         coalesce(filled(value), filled(low), filled(high), filled(flag)) IS NOT NULL) AS measured,
                     coalesce({number("cell.age")}, {number("rtrim(cell.age, '+')")}) / CASE lower(age_unit[1])
                         WHEN 'm' THEN 12 WHEN 'w' THEN 365.25 / 7 WHEN 'd' THEN 365.25 ELSE 1 END AS age,

@@ -61,6 +61,7 @@ def read(intake: Intake) -> None:
             "LEFT JOIN omop_concepts AS unit ON unit.id = identifier(unit_concept_id)",
             value=f"coalesce(coalesce({operator}, '') || filled(value_as_number), value_source_value)",
             unit="coalesce(unit.code, unit_source_value)",
+            is_measurement="true",
             low="range_low",
             high="range_high",
             flag=_named("value_as_concept_id", _FLAGS),

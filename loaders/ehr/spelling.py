@@ -41,13 +41,16 @@ class Zeros:
 class Spelling:
     def __init__(self) -> None:
         self.zeros = Zeros()
+        self.people_with_name: Counter[str] = Counter()
         self._names: dict[str, Counter[str]] = defaultdict(Counter)
         self._aliases: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def note(self, curie: str, written: str, name: str | None, aliases: str | None, rows: int) -> None:
+    def note(self, curie: str, written: str, name: str | None, aliases: str | None, rows: int, people: int) -> None:
         """`aliases` are codes with their systems, separated by tabs."""
         if name:
-            self._names[curie][" ".join(name.split())] += rows
+            name = " ".join(name.split())
+            self._names[curie][name] += rows
+            self.people_with_name[name] = max(self.people_with_name[name], people)
         for alias in filter(None, map(parse_code, (aliases or "").split("\t"))):
             if alias != curie:
                 self._aliases[curie][alias] += rows

@@ -1,6 +1,9 @@
 """EHR codes to graph nodes."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from operator import or_
 
 from psev.core.codebook import CodeBook, CodeBooks
 from psev.core.codes import Domain, domain_of
@@ -38,9 +41,12 @@ def read_codebooks(reader: Reader, settings: Settings, nodes: Sequence[Node], ex
             if (links := own.instead_of(code, clues.links_of(code, domain))) != public.links_of(code):
                 private.links[code] = links
         names = {code: clues.names_of(code) for code in domains}
-    private.descriptions.update(
-        {code: names[code][0] for code in domains if names.get(code) and code not in public.descriptions}
-    )
+    # A description is shown, so one that few people's rows give will not do, however common its code.
+    people = reduce(or_, (Counter(extract.people_with_name) for extract in extracts), Counter[str]())
+    for code in domains.keys() - public.descriptions.keys():
+        fit = (name for name in names.get(code, ()) if people.get(name, settings.min_patients) >= settings.min_patients)
+        if description := next(fit, None):
+            private.descriptions[code] = description
     _refuse_unmapped(extracts, public | private)
     return CodeBooks(public, private)
 

@@ -36,6 +36,7 @@ def _check_zeros(extract: Extract, zeros: Zeros, codebook: CodeBook) -> None:
         which, example = "trailing", "250 may be 250.00 (type 2 diabetes) or 250 (diabetes of any type)"
     elif _lost_leading_zeros(codes, zeros, codebook):
         which, example = "leading", "389 may be 038.9 (septicemia) or 389 (hearing loss)"
+        example += '. Or they are procedures, such as 38.93, which need a system of their own: "ICD9PROC"'
     else:
         return
     raise InputError.at(

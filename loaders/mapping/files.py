@@ -51,7 +51,7 @@ def unusable(path: Path, problem: str) -> InputError:
     return InputError.at(
         path,
         f"the built-in mapping needs this vocabulary file, which {problem}.",
-        "Set `sources` in psev.toml, or PSEV_SOURCES, to a folder with a good copy; "
+        "Run `psev fetch`; or set `sources` in psev.toml, or PSEV_SOURCES, to a folder with a good copy; "
         "or set `builtin = false` under [mapping].",
     )
 

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from psev.core.codebook import HIGH, LOW, CodeBook, Link
+from psev.core.codebook import HIGH, LOW, OWN_ROUTE, CodeBook, Link, as_exported
 from psev.core.codes import lineage, nearest_listed, parse_code
 from psev.core.graph import Node
 from psev.core.identifiers import fold, hetionet_curie
 from psev.loaders.tables import Reader, named
 
 _REQUIRED = ("subject_id", "object_id")
-_OPTIONAL = ("predicate_id", "predicate_modifier", "subject_label")
+_OPTIONAL = ("predicate_id", "predicate_modifier", "subject_label", "other")
 _NO_TERM = "sssom:notermfound"
 # Such a node says more than the record does, or something else.
 _UNUSABLE = "regexp_matches(lower(predicate_id), 'narrow|superclassof|differentfrom|disjointwith')"
+_USABLE = "regexp_matches(lower(predicate_id), 'exact|close|broad|related|equivalent|subclassof|sameas|xref')"
 
 
 @dataclass(frozen=True)
@@ -52,23 +53,31 @@ def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node]) -> 
         table = reader.open(path, named(*_REQUIRED, *_OPTIONAL))
         remedy = "An SSSOM file needs the columns subject_id (a code), predicate_id and object_id (a node)."
         required = {column: table.require(column, remedy) for column in _REQUIRED}
-        table.read(required | {column: table.find(column) for column in _OPTIONAL})
+        table.read(required | {column: table.find(column) for column in _OPTIONAL}, may_be_empty=True)
         is_row = "NOT starts_with(coalesce(subject_id, ''), '#')"
         table.report(f"{is_row} AND subject_id IS NOT NULL AND object_id IS NULL", "rows that name no node")
         table.report(f"{is_row} AND {_UNUSABLE}", "rows that map a code to a narrower or different node")
+        table.refuse(
+            f"{is_row} AND object_id IS NOT NULL AND NOT ({_USABLE} OR {_UNUSABLE})",
+            "predicate_id is not a mapping predicate.",
+            "Use skos:exactMatch, skos:closeMatch, skos:broadMatch or skos:relatedMatch.",
+        )
         rows = reader.db.execute(
-            f"""SELECT rowid, subject_id, object_id, predicate_modifier, subject_label FROM {table.name}
+            f"""SELECT rowid, subject_id, object_id, predicate_modifier, subject_label, other FROM {table.name}
             WHERE {is_row} AND object_id IS NOT NULL AND {_UNUSABLE} IS NOT TRUE ORDER BY rowid"""
         ).fetchall()
-        for rowid, subject, object, modifier, label in rows:
+        of_file: dict[str, set[Link]] = defaultdict(set)
+        exported: dict[str, str | None] = {}
+        for rowid, subject, object, modifier, label, other in rows:
             code, outcome = _subject(subject or "")
             if code is None:
                 remedy = "Write it with its system, as in ICD10CM:E11.9."
                 raise table.error("subject_id is not a code with a system.", remedy, rowid)
-            if label and not outcome:
+            exported.setdefault(code, other)
+            if label and not outcome and not (other or "").startswith(as_exported([])):
                 descriptions.setdefault(code, label)
             if object.casefold() == _NO_TERM:
-                stated.setdefault(code, set())
+                of_file.setdefault(code, set())
                 continue
             curie = hetionet_curie(object)
             node = node_ids.get(curie) or node_ids.get(curie.casefold())
@@ -78,7 +87,11 @@ def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node]) -> 
             if fold(modifier or "") == "not":
                 denied[code].add(node)
             else:
-                stated[code].add(Link(node, f"sssom:{path.name}", outcome))
+                of_file[code].add(Link(node, f"{OWN_ROUTE}{path.name}", outcome))
+        for code, links in of_file.items():
+            if exported[code] != as_exported(links):
+                earlier = {(link.node, link.outcome) for link in stated[code]}
+                stated[code] |= {link for link in links if (link.node, link.outcome) not in earlier}
     return OwnLinks(dict(stated), dict(denied), descriptions)
 
 

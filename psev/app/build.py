@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from psev.app.freshness import is_stale
+from psev.app.freshness import input_hashes, is_stale
 from psev.app.highlights import highlights
 from psev.app.models.coverage_build import build_coverage
 from psev.app.models.inputs import BuildInputs
@@ -57,7 +57,7 @@ def build(
         draft.manifest.update(
             settings=settings.model_dump(mode="json") | snapshot.manifest["settings"],
             seed=None,  # No model draws a random number.
-            inputs={path: read["sha256"] for path, read in snapshot.manifest["inputs"].items()},
+            inputs=input_hashes(snapshot),
             packages={package: version(package) for package in _PACKAGES},
             seconds=snapshot.manifest["seconds"] | progress.seconds,
         )

@@ -1,6 +1,5 @@
 """Filling the sources folder."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -60,7 +59,7 @@ def fetch(
 
     folder = Path(sources or Environment().sources).expanduser().resolve()
     wanted = downloads_of(datasets)
-    downloader = Downloader(folder, _checked(mirror or os.environ.get("PSEV_MIRROR")))
+    downloader = Downloader(folder, _checked(mirror or Environment().mirror))
     failures: dict[Download, str] = {}
     try:
         missing = lacking(wanted, folder)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,11 @@ def settings_read(settings: Settings) -> dict[str, Any]:
 
 def stamp(settings: Settings) -> str:
     """Changes if a load might read anything else: with the settings, any file that it could open, or psev."""
-    named = [settings.graph.nodes, *settings.graph.edges, *(extract.path for extract in settings.ehr)]
+    named = [
+        settings.graph.nodes,
+        *settings.graph.edges,
+        *(path for each in settings.ehr for path in (each.path, each.people)),
+    ]
     named += [*settings.mapping.files, settings.mapping.omop, settings.mapping.umls, settings.gwas.path]
     named += [settings.sources_folder / folder for folder in _PUBLIC_FOLDERS]
     files = [file for path in named if path for file in (path, *path.rglob("*"))]
@@ -47,3 +52,15 @@ def is_stale(snapshot: Version, settings: Settings) -> bool:
         Path(path).exists() and Path(path).stat().st_mtime_ns != read["modified"]
         for path, read in snapshot.manifest["inputs"].items()
     )
+
+
+def input_hashes(snapshot: Version) -> dict[str, str]:
+    """For a run, which may be shared. An extract's files can be named after patients, so its folder gets one hash."""
+    folders = [Path(extract["path"]) for extract in snapshot.manifest["settings"]["ehr"]]
+    hashes = defaultdict(list)
+    for path, read in snapshot.manifest["inputs"].items():
+        hashes[next((str(each) for each in folders if Path(path).is_relative_to(each)), path)].append(read["sha256"])
+    return {
+        path: each[0] if len(each) == 1 else hashlib.sha256("".join(sorted(each)).encode()).hexdigest()
+        for path, each in hashes.items()
+    }

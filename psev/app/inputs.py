@@ -43,7 +43,7 @@ class Inputs:
 
 @contextmanager
 def read_inputs(settings: Settings, scratch: Path, progress: Progress) -> Iterator[Inputs]:
-    with connect(scratch, str(scratch / "load.duckdb")) as db:
+    with connect(scratch) as db:
         reader = Reader(db, scratch)
         with progress.stage("Reading the records"):
             extracts = read_events(reader, settings.ehr, settings.sources_folder, settings.mapping.omop)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from psev.cli import fetch, init, queries, workspaces
+from psev.cli import exports, fetch, init, queries, workspaces
 from psev.core.errors import PsevError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.add_typer(init.commands)
 app.add_typer(fetch.commands)
 app.add_typer(workspaces.commands)
 app.add_typer(queries.commands)
+app.add_typer(exports.commands)
 
 
 def main() -> None:

@@ -45,9 +45,12 @@ def demo(
 
 
 @commands.command()
-def load(workspace: WorkspaceFolder = HERE) -> None:
+def load(
+    workspace: WorkspaceFolder = HERE,
+    force: Annotated[bool, Option("--force", help="Read them even if nothing has changed.")] = False,
+) -> None:
     """Read the inputs into the graph store and the patient tables."""
-    say(str(psev.Workspace(workspace).load(progress=Bars())))
+    say(str(psev.Workspace(workspace).load(progress=Bars(), force=force)))
 
 
 @commands.command()

@@ -1,5 +1,6 @@
 """Which nodes each EHR code stands for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +20,14 @@ class Link(NamedTuple):
     """What made the link, such as `disease-ontology` or `sssom:local.sssom.tsv`."""
     outcome: str = ""
     """`high` or `low` if the link holds only for such results of a measurement."""
+
+
+OWN_ROUTE = "sssom:"  # and the file's name
+
+
+def as_exported(links: Iterable[Link]) -> str:
+    """What an exported SSSOM file notes beside a code, to tell later whether anybody changed its rows."""
+    return "exported=" + " ".join(sorted({f"{link.node}#{link.outcome}".rstrip("#") for link in links}))
 
 
 @dataclass(frozen=True)
@@ -46,8 +55,8 @@ class CodeBook:
         return CodeBook(self.links | other.links, self.descriptions | other.descriptions)
 
     def codes_called(self, description: str) -> list[str]:
-        wanted = description.casefold()
-        return [code for code, text in self.descriptions.items() if text.casefold() == wanted]
+        wanted = {description.casefold() + ending for ending in ("", ", unspecified")}
+        return [code for code, text in self.descriptions.items() if text.casefold() in wanted]
 
     @cached_property
     def systems(self) -> list[str]:

@@ -35,8 +35,8 @@ _SPELLINGS = {
 _SYSTEMS = {spelling: system for system, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
 _ICD9 = re.compile(r"(E\d{3}|V\d{2}|\d{3})\.?(\d{0,2})")
-_ICD9_WITHOUT_LEADING_ZEROS = re.compile(r"\d{1,2}\.\d{1,2}")
 _ICD10 = re.compile(r"([A-Z]\d[0-9A-Z])\.?([0-9A-Z]{0,4})")
+_THEN_DESCRIPTION = re.compile(r"(?<=[0-9A-Z])[\s:(-]*[\s:(][A-Z]{3}.*")
 _NDC_WITH_DASHES = re.compile(r"(\d{4,5})-(\d{3,4})-(\d{1,2})")
 _WRITTEN_AS_FLOAT = re.compile(r"(\d{4,})\.0+")
 
@@ -63,16 +63,15 @@ def domain_of(code: str, outcome: str = "") -> Domain:
 def code_curie(system: str, text: str) -> str:
     """The one spelling of a code: `ICD9CM` with `25000`, `250.00` or `250,00` gives `ICD9CM:250.00`.
 
-    The system decides where the dot goes, never the letter. Text that is no ICD code is kept.
+    The system decides where the dot goes, never the letter. Text that is no ICD code is kept:
+    38.93 is a procedure, and gets no zero to make it a kind of 038.9.
     """
     text = text.strip().upper()
     if number := _WRITTEN_AS_FLOAT.fullmatch(text):
         text = number[1]
     if system in ICD_SYSTEMS:
-        # Dashes pad short codes, and an apostrophe keeps a spreadsheet from making a number of one.
-        bare = re.sub(r"\s", "", text).strip("'").rstrip("-").replace(",", ".")
-        if system == ICD9CM and _ICD9_WITHOUT_LEADING_ZEROS.fullmatch(bare):
-            bare = "0" * (3 - bare.index(".")) + bare
+        # Dashes pad short codes; 'code and ="code" keep a spreadsheet from making a number of one.
+        bare = re.sub(r"\s", "", _THEN_DESCRIPTION.sub("", text)).strip("'=\"").rstrip("-").replace(",", ".")
         if parts := (_ICD9 if system == ICD9CM else _ICD10).fullmatch(bare):
             text = f"{parts[1]}.{parts[2]}".rstrip(".")
     elif system == NDC and (parts := _NDC_WITH_DASHES.fullmatch(text)):
@@ -80,6 +79,13 @@ def code_curie(system: str, text: str) -> str:
     elif system == DRUG_NAME:
         text = " ".join(text.split())
     return f"{system}:{text}"
+
+
+def listed_in_cell(system: str, text: str) -> list[str]:
+    """The codes of a cell such as `E11.9; I10`. Any other text is one code."""
+    parts = re.split(r"[\s,;|]+", text.strip(" ,;|"))
+    form = _ICD9 if system == ICD9CM else _ICD10
+    return parts if system in ICD_SYSTEMS and all(form.fullmatch(part.upper()) for part in parts) else [text]
 
 
 def parse_code(text: str) -> str | None:

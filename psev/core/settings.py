@@ -154,6 +154,7 @@ class Environment(BaseSettings):
     analyst_key: SecretStr | None = None
     neo4j_password: SecretStr | None = None
     neo4j_uri: str | None = None
+    mirror: str | None = None
 
 
 def read_settings(folder: Path) -> Settings:

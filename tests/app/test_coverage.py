@@ -62,7 +62,9 @@ def test_nothing_rare_is_named_or_counted(workspace):
     assert "Z99" in shown
     assert not [text for text in ("RARE", "SECRET", "RXNORM:2") if text in shown]
     numbers = []
-    json.loads(json.dumps(json.loads(coverage.to_json()) | {"total": 0}), parse_int=lambda text: numbers.append(int(text)))
+    json.loads(
+        json.dumps(json.loads(coverage.to_json()) | {"total": 0}), parse_int=lambda text: numbers.append(int(text))
+    )
     assert not [number for number in numbers if 0 < number < 11]
 
 

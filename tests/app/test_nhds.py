@@ -14,7 +14,10 @@ from scipy.sparse import diags_array
 from benchmarks.recovery import disease_genes, fold_change, ranked_genes
 from psev import Workspace
 from psev.core.codes import code_curie
+from psev.core.graph import Node
 from psev.core.identifiers import hetionet_curie
+from psev.loaders.mapping.sssom import read_sssom
+from psev.loaders.tables import Reader, connect
 from tests.oracles import as_vector, literal_restarts
 
 
@@ -97,3 +100,13 @@ def test_heart_failure_is_said_to_be_only_a_side_effect(nhds):
     assert ranking.query.side_effect_only
     assert sum("CAUSES_CcSE" in item.links for item in ranking.items) > 5
     assert nhds.rank("25000").query.id == nhds.rank("E11.9").query.id == "DOID:9352"
+
+
+def test_an_exported_sssom_file_changes_only_what_was_corrected(nhds, tmp_path):
+    text, nodes = nhds.sssom(), [Node(*nhds.run.graph.label(node)) for node in range(len(nhds.run.graph.ids))]
+    lines = [line for line in text.splitlines() if not (line.startswith("ICD9CM:401.9\t") and "\tUMLS:" in line)]
+    with connect(tmp_path) as db:
+        for content, expected in ((text, {}), ("\n".join(lines), {"ICD9CM:401.9": {"DOID:10763"}})):
+            (tmp_path / "mine.tsv").write_text(content)
+            stated = read_sssom(Reader(db, tmp_path), [tmp_path / "mine.tsv"], nodes).stated
+            assert {code: {link.node for link in links} for code, links in stated.items()} == expected

@@ -1,9 +1,13 @@
+import hashlib
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from psev import PsevError, Workspace
+from psev.app.freshness import input_hashes
+from psev.app.storage.versions import Version
 from psev.core.privacy import shown_count, shown_share
 from tests import clinic as made_up
 from tests.conftest import built
@@ -75,3 +79,22 @@ def test_no_small_part_or_remainder_can_be_read_off_a_share():
     assert [shown_count(count, 11) for count in (0, 1, 10, 11)] == ["0", "fewer than 11", "fewer than 11", "11"]
     shares = [shown_share(part, 100, 11) for part in (0, 10, 11, 90, 100)]
     assert shares == ["none", "fewer than 11", "11.0%", "all but fewer than 11", "all"]
+
+
+def test_a_common_code_takes_no_description_from_one_persons_row(own_clinic):
+    rows = [(person, "ICD10CM:A00", "") for person in range(20)]
+    rows += [(person, "X:1", f"SECRET note {person}") for person in range(20)] + [(0, "X:1", "SECRET note 0")] * 30
+    rows += [(person, "X:2", "Shared name") for person in range(20)]
+    lines = "".join(f"{person},{code},{description}\n" for person, code, description in rows)
+    (own_clinic.path / "events.csv").write_text("person,code,description\n" + lines)
+    own_clinic.load(), own_clinic.build()
+    assert {each.code: each.description for each in own_clinic.coverage().items} == {"X:1": None, "X:2": "Shared name"}
+
+
+def test_a_runs_manifest_does_not_name_the_files_of_an_extracts_folder():
+    manifest = {
+        "settings": {"ehr": [{"path": "/bundles"}]},
+        "inputs": {path: {"sha256": path[-1]} for path in ("/bundles/SECRET 1", "/bundles/SECRET 2", "/nodes 3")},
+    }
+    hashes = input_hashes(Version("", Path(), manifest))
+    assert hashes == {"/bundles": hashlib.sha256(b"12").hexdigest(), "/nodes 3": "3"}

@@ -102,3 +102,9 @@ def test_ambiguous_dates_need_a_setting(read):
         column(read, "time", ["01/02/2020"])
     assert column(read, "time", ["01/02/2020", "soon"], day_first=False) == [datetime(2020, 1, 2), None]
     assert read.left_out == [("times that are not dates, but kept their rows", 1, 3)]
+
+
+def test_a_cell_may_list_several_icd_codes(read):
+    content = 'person,system,code\na,10,I10; e119 \na,9,"401.9, 25000"\na,9,"250,01"\na,X,1;2\n'
+    codes = ["ICD10CM:I10", "ICD10CM:E11.9", "ICD9CM:401.9", "ICD9CM:250.00", "ICD9CM:250.01", "X:1;2"]
+    assert read(content, "code") == [(code,) for code in codes]

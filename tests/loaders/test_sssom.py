@@ -42,7 +42,11 @@ def test_a_lab_reaches_a_node_only_when_abnormal_in_the_linked_direction(reader)
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("X:1 skos:exactMatch DOID:99", "'DOID:99' is not a node"), ("250 skos:exactMatch DOID:1", "with a system")],
+    [
+        ("X:1 skos:exactMatch DOID:99", "'DOID:99' is not a node"),
+        ("250 skos:exactMatch DOID:1", "with a system"),
+        ("X:1 skos:narowMatch DOID:1", "not a mapping predicate"),
+    ],
 )
 def test_a_bad_row_is_refused(reader, row, message):
     with pytest.raises(InputError, match=f"own.tsv, row 4: .*{message}"):

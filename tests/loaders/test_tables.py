@@ -34,6 +34,7 @@ EVENTS = [("007", "ICD9CM:018.82"), ("1234567890123456789", "ICD9CM:188.2")]
         'Export of "codes, by person\nperson,2020\n\n' + CLEAN,
         CLEAN + CLEAN.splitlines()[0],
         CLEAN + "Total,,2",
+        '"person"\t"code"\n"1"\t"007"\t"018.82"\n"2"\t"1234567890123456789"\t"188.2"\n',
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
@@ -67,6 +68,8 @@ def test_whatever_a_csv_writer_writes_is_read_back(read, ids, separator, quoting
         ("person,code\n\n,\n", "no rows"),
         ("persons,code\nSECRET,1\n", "no column 'person'.*Did you mean 'persons'"),
         ("SECRET-0001,250.00\nSECRET-0002,401.9\n", "no column 'person'.*data rather than a header"),
+        ("SECRET Smith,type two diabetes\nSECRET Jones,asthma\n", "no column 'person'.*data rather than a header"),
+        ('person,code,note\na,1,"\nSECRET,2,\nb,3,"\nc,4,\n', "row 2: .*takes in the rows below"),
         ("person,code,CODE\nSECRET,1,2\n", "several columns"),
         ("title\nperson,code\na,1\nSECRET,1,2\n", "row 4: the row has more cells"),
         ('person,code\na,1\nSECRET,"1\nb,2\n', "row 3: a double quote is not closed"),
@@ -85,3 +88,7 @@ def test_a_bad_file_is_named_with_its_cause_and_no_record(read, content, message
 def test_rows_left_out_are_counted_and_placed(read):
     assert read("title\n\nperson,code\na,X:1\n\n,X:2\nb,NA\nc,\nNULL,X:3\n") == [("a", "X:1")]
     assert read.left_out == [("rows with no person", 2, 6), ("rows with no code", 2, 7)]
+
+
+def test_accents_far_below_a_plain_start_survive(read):
+    assert read("person,code\n" + "plain,X:1\n" * 10_000 + "Sjögren,X:1\n", "person")[-1] == ("Sjögren",)

@@ -21,7 +21,9 @@ def test_nhds_through_neo4j_is_nhds_through_files(neo4j, nhds_demo, tmp_path, mo
     evidence = workspace.edges("asthma", type="GWAS_DgG", limit=1).items[0]
     query = "MATCH (:Disease {curie: $disease})-[edge:GWAS_DgG]->(:Gene {curie: $gene}) RETURN properties(edge)"
     assert {"study", "date", "neg_log10_p", "direction"} <= set(evidence.evidence)
-    assert neo4j.run(query, disease=evidence.source, gene=evidence.target) == [[evidence.evidence | {"sources": ["GWAS Catalog"]}]]
+    assert neo4j.run(query, disease=evidence.source, gene=evidence.target) == [
+        [evidence.evidence | {"sources": ["GWAS Catalog"]}]
+    ]
 
     def routes(rows):
         return {tuple(node["curie"] for node in path.nodes) for (path,) in rows}

@@ -10,7 +10,7 @@ from psev.core.progress import Progress
 from psev.cypher import changes
 from psev.cypher.bulk import write_import_files
 from psev.cypher.database import Database
-from psev.cypher.text import path_query
+from psev.cypher.text import path_query, query
 from tests.neo4j.conftest import Neo4j
 from tests.neo4j.knowledge import dump, plain, random_knowledge
 from tests.neo4j.server import PASSWORD
@@ -66,8 +66,8 @@ def test_a_load_cut_short_at_any_step_is_never_read_and_is_mended_by_the_next(ne
         store.write(first, Progress())
         steps = count(1)
 
-        def dying(self, query, /, last=last, steps=steps, **parameters):
-            answer = rows(self, query, **parameters)
+        def dying(self, text, /, last=last, steps=steps, **parameters):
+            answer = rows(self, text, **parameters)
             if next(steps) == last:
                 raise KeyboardInterrupt
             return answer
@@ -142,3 +142,13 @@ def test_the_bulk_route_gives_the_same_database(neo4j, new_server, tmp_path):
             assert imported.store().write(knowledge, Progress()) == ["In Neo4j: nothing to change."]
             assert dump(imported) == fresh_dump(neo4j, knowledge)
             assert imported.run("SHOW FULLTEXT INDEXES YIELD name") == [["names"]]
+
+
+@pytest.mark.parametrize("name", ["read_edges", "create_edges", "update_edges", "delete_edges", "delete_nodes"])
+def test_no_batch_scans_the_database_even_when_its_statistics_say_that_is_cheap(neo4j, name):
+    def operators(plan):
+        return [plan["operatorType"], *(each for child in plan.get("children", []) for each in operators(child))]
+
+    neo4j.run("UNWIND range(1, 1000) AS number CREATE (:Gene {curie: number})")
+    explained = neo4j.driver.execute_query(f"EXPLAIN {query(name, type='T')}", nodes=[0], edges=[[0]], type="T")
+    assert [each for each in operators(explained.summary.plan) if "Scan" in each] == []

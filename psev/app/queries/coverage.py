@@ -6,7 +6,7 @@ from typing import Any
 from psev.app.models.coverage import Loss, Reach, SeenCode
 from psev.app.queries.results import Page, flat, page, to_delimited
 from psev.app.storage.run import Run
-from psev.core.codebook import HIGH, LOW
+from psev.core.codebook import HIGH, LOW, OWN_ROUTE, as_exported
 from psev.core.codes import system_name, system_of
 from psev.core.limits import DEFAULT_LIMIT
 
@@ -14,7 +14,7 @@ _SSSOM_COLUMNS = ("subject_id", "subject_label", "predicate_id", "object_id", "o
 _SSSOM_HEAD = """\
 # comment: >-
 #   Every code that enough patients have, the unmapped first. Fill in or change object_id
-#   (sssom:NoTermFound maps a code to nothing), and name this file in `files` under [mapping].
+#   (sssom:NoTermFound maps a code to nothing), and add this file to `files` under [mapping].
 #   A code whose rows you leave as they are keeps its links.
 """
 
@@ -74,10 +74,12 @@ def sssom(run: Run) -> str:
         pairs = [(link.outcome, link.node, link.route) for link in links]
         if not run.codebook.nodes_of(seen.code, seen.outcome or ""):
             pairs.append((seen.outcome if seen.outcome in (HIGH, LOW) else "", "", "unmapped"))
+        # Rows that came from the user's own files must hold even if this file takes their place.
+        exported = "" if any(link.route.startswith(OWN_ROUTE) for link in links) else as_exported(links)
         for outcome, node, route in pairs:
             subject = f"{seen.code}#{outcome}" if outcome else seen.code
             label = graph.names[graph.position[node]] if node else ""
             cells = (subject, seen.description, "skos:broadMatch", node, label)
-            more = {"mapping_justification": "semapv:UnspecifiedMatching", "mapping_tool": "psev", "comment": route}
+            more = {"mapping_justification": "semapv:UnspecifiedMatching", "comment": route, "other": exported}
             rows[subject, node] = dict(zip(_SSSOM_COLUMNS, cells, strict=True)) | more
     return _SSSOM_HEAD + (to_delimited(list(rows.values()), "\t") or "\t".join(_SSSOM_COLUMNS) + "\n")

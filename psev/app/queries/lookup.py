@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from psev.app.storage.run import Run
-from psev.core.codes import code_curie, nearest_listed, parse_code, system_of
+from psev.core.codes import ICD10WHO, code_curie, nearest_listed, parse_code, system_of
 from psev.core.errors import AmbiguousError, Match, NotFoundError, QueryError
 from psev.core.identifiers import CONDITION_TYPES, hetionet_curie
 
@@ -39,7 +39,12 @@ def find_codes(run: Run, text: str) -> list[str]:
         return [code]
     spellings = (code_curie(system, text) for system in codebook.systems)
     codes = [code for code in spellings if nearest_listed(code, codebook.links)]
-    return [code for code in codes if system_of(code) in run.psevs.systems] or codes
+    # WHO's ICD-10 shares most of its codes with ICD-10-CM, and is meant only where the records use it.
+    return (
+        [code for code in codes if system_of(code) in run.psevs.systems]
+        or [code for code in codes if system_of(code) != ICD10WHO]
+        or codes
+    )
 
 
 def candidates(run: Run, text: str) -> list[int]:

@@ -44,7 +44,7 @@ def read_findings(snapshot: Version, scratch: Path) -> Iterator[Findings]:
                     [literal_glob(snapshot.folder / "events" / part) + "/*.parquet"],
                 )
             except (duckdb.IOException, duckdb.InvalidInputException):
-                raise StoreError(f"{snapshot.folder} is damaged.", "Run `psev load` again.") from None
+                raise StoreError(f"{snapshot.folder} is damaged.", "Run `psev load --force`.") from None
             for table, key in (("people", "person"), ("findings", "code, outcome")):
                 db.execute(
                     f"""CREATE TABLE {table} AS SELECT *, (row_number() OVER (ORDER BY {key}) - 1)::INT AS {table}_row
