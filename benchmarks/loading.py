@@ -2,6 +2,8 @@
 
 import argparse
 import multiprocessing
+import shutil
+import statistics
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -17,6 +19,7 @@ from psev.loaders.graph import read_graph
 from psev.loaders.tables import Reader, connect
 
 _SETTINGS = '[[ehr]]\npath = "events.csv"\n\n[mapping]\nfiles = ["codes.sssom.tsv"]\n'
+_ROUNDS = 3
 _TRIAL_PATIENTS = 20_000
 
 
@@ -64,10 +67,14 @@ def main() -> None:
         folder = Path(name)
         rows = in_child(simulate, folder, parser.parse_args().rows)
         print(f"{rows:,} rows, {(folder / 'events.csv').stat().st_size / 2**30:.2f} GiB of CSV")
-        copying, _ = in_child(copy, folder)
-        print(f"DuckDB copies it to Parquet in {copying:.1f} s")
-        loading, peak = in_child(load, folder)
-        print(f"psev loads and maps it in {loading:.1f} s, {loading / copying:.2f} times that, within {peak:.2f} GiB")
+        ratios = []
+        for _ in range(_ROUNDS):
+            copying, _ = in_child(copy, folder)
+            loading, peak = in_child(load, folder)
+            ratios.append(loading / copying)
+            print(f"DuckDB's copy {copying:.1f} s; psev {loading:.1f} s within {peak:.2f} GiB; ratio {ratios[-1]:.2f}")
+            shutil.rmtree(folder / ".psev")
+        print(f"Median ratio: {statistics.median(ratios):.2f}")
 
 
 if __name__ == "__main__":

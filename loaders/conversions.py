@@ -40,6 +40,16 @@ def is_sas(start: bytes) -> bool:
     return start.startswith((_XPORT, _SAS7BDAT))
 
 
+def is_plain_text(file: IO[bytes] | GzipFile) -> bool:
+    """Whether a copy would be the same bytes. Looking is several times quicker than copying."""
+    blocks = iter(lambda: file.read(1 << 20), b"")
+    is_plain = not isinstance(file, GzipFile) and all(
+        block.isascii() and b"\r" not in block and b"\0" not in block for block in blocks
+    )
+    file.seek(0)
+    return is_plain
+
+
 def copy_as_utf8(path: Path, file: IO[bytes] | GzipFile, copy: Path) -> None:
     detected = chardet.detect(file.read(1 << 16), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
     if detected["encoding"] is None:

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 
 from psev.core.errors import InputError, StoreError
 from psev.core.identifiers import did_you_mean, fold
-from psev.loaders.conversions import copy_as_utf8, copy_sas, copy_sheets, is_sas, is_workbook
+from psev.loaders.conversions import copy_as_utf8, copy_sas, copy_sheets, is_plain_text, is_sas, is_workbook
 
 MAX_LINES_ABOVE_HEADER = 1000
 MAX_LINE_BYTES = 2_000_000
@@ -41,7 +41,7 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class _Text:
-    """A private UTF-8 copy of a text file, with one kind of line end."""
+    """Text in UTF-8 with one kind of line end: a private copy, unless the file is so already."""
 
     path: Path
     separator: str
@@ -80,7 +80,10 @@ class Reader:
                 return self._open_parquet(path, name, copy)
             if is_workbook(start):
                 return self._open_workbook(path, name, is_wanted, sheet)
-            copy_as_utf8(path, file, copy)
+            if is_plain_text(file):
+                copy = path
+            else:
+                copy_as_utf8(path, file, copy)
         return Table(self, path, name, *_find_header(path, copy, is_wanted, _SEPARATORS))
 
     def _open_parquet(self, path: Path, name: str, parquet: Path) -> "Table":
@@ -110,14 +113,14 @@ class Reader:
 
 
 @contextmanager
-def connect(scratch: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def connect(scratch: Path, database: str = ":memory:") -> Iterator[duckdb.DuckDBPyConnection]:
     """DuckDB that downloads nothing, prints nothing and spills only into `scratch`."""
     config: dict[str, Any] = {
         "autoinstall_known_extensions": False,
         "memory_limit": "2GB",
         "temp_directory": str(scratch / "spill"),
     }
-    with duckdb.connect(config=config) as db:
+    with duckdb.connect(database, config=config) as db:
         db.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
         try:
             yield db
@@ -192,7 +195,7 @@ class Table:
     def _read_text(self, text: _Text, create: str, names: list[str]) -> None:
         query = f"""{create} read_csv($1, columns = $2, delim = $3, skip = $4, parallel = $5, header = true,
             auto_detect = false, quote = '{text.quote}', escape = '{text.quote}', null_padding = true,
-            hive_partitioning = false, max_line_size = {MAX_LINE_BYTES})"""
+            hive_partitioning = false, compression = 'none', max_line_size = {MAX_LINE_BYTES})"""
         types = dict.fromkeys(names, "VARCHAR")
         options = [literal_glob(text.path), types, text.separator, text.header_line - 1]
         try:

@@ -1,6 +1,6 @@
 """EHR extracts to one table of events. A new format is one module here and a line in `READERS`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,8 +9,9 @@ from typing import NamedTuple
 from psev.core.errors import InputError
 from psev.core.settings import EhrSettings
 from psev.loaders.ehr import fhir, flat, meds, mimic, nhanes, omop
-from psev.loaders.ehr.events import Intake, create_events
+from psev.loaders.ehr.events import Intake, prepare
 from psev.loaders.ehr.folders import Folder
+from psev.loaders.ehr.parts import EventParts
 from psev.loaders.ehr.ranges import RANGES_FILE
 from psev.loaders.ehr.spelling import Zeros
 from psev.loaders.tables import LeftOut, Reader
@@ -65,29 +66,31 @@ class Extract:
 def read_events(
     reader: Reader, entries: Sequence[EhrSettings], sources: Path | None = None, vocabulary: Path | None = None
 ) -> list[Extract]:
-    """Fill the reader's DuckDB table `events`.
+    """Write the events into the reader's scratch folder. Its DuckDB view `events` shows them.
 
     `sources` may hold typical lab ranges. `vocabulary` serves OMOP extracts that have none of their own.
     """
-    create_events(reader, sources)
+    prepare(reader, sources)
+    parts = EventParts(reader, [entry.path for entry in entries])
+    earlier: Counter[tuple[str, str]] = Counter()
     extracts: list[Extract] = []
     for entry in entries:
-        intake, noted = Intake(reader, entry, vocabulary), len(reader.left_out)
+        intake, noted = Intake(reader, parts, entry, vocabulary), len(reader.left_out)
         READERS[entry.format].read(intake)
         reader.left_out[noted:] = _of_whole_extract(entry.path, reader.left_out[noted:])
-        earlier = sum(extract.events for extract in extracts)
-        tallies = reader.db.execute(
-            "SELECT code, outcome, count(*) FROM events WHERE rowid >= $1 GROUP BY ALL ORDER BY ALL", [earlier]
-        ).fetchall()
+        counts = reader.db.execute("SELECT (code, outcome), count(*) FROM events GROUP BY code, outcome").fetchall()
+        tallies = sorted(
+            Tally(code, outcome, rows) for (code, outcome), rows in (Counter(dict(counts)) - earlier).items()
+        )
+        earlier = Counter(dict(counts))
         if not tallies:
             reasons = "".join(f" It has {each.what}." for each in reader.left_out[noted:])
             remedy = "Check `format`, `path` and `columns` under [[ehr]] in psev.toml."
             raise InputError.at(entry.path, f"no row has both a person and a usable code.{reasons}", remedy)
         spelling = intake.spelling
         zeros = spelling.zeros if entry.check_zeros else None
-        counted = [Tally(*tally) for tally in tallies]
         told = spelling.names(), spelling.aliases(), intake.vocabulary, zeros, spelling.people_with_name
-        extracts.append(Extract(entry.path, counted, *told))
+        extracts.append(Extract(entry.path, tallies, *told))
     return extracts
 
 

@@ -10,8 +10,8 @@ from psev.core.codebook import ABNORMAL, HIGH, LOW, NORMAL, UNJUDGED
 from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, listed_in_cell, system_name, system_of
 from psev.core.settings import Columns, EhrSettings
 from psev.loaders.ehr.numbers import HAS_COMMA, number_sql
+from psev.loaders.ehr.parts import EventParts
 from psev.loaders.ehr.ranges import ADULT_AGE, create_ranges
-from psev.loaders.ehr.schema import EVENTS
 from psev.loaders.ehr.spelling import LAB_ITEM, Spelling, readings
 from psev.loaders.ehr.times import read_times, time_sql
 from psev.loaders.tables import Reader, Table
@@ -42,8 +42,8 @@ _BLANK, _ROUNDED = "blank", "rounded"
 _IS_EVENT = "left_out IS NULL"
 
 
-def create_events(reader: Reader, sources: Path | None) -> None:
-    reader.db.execute(f"{EVENTS}; {_MACROS}")
+def prepare(reader: Reader, sources: Path | None) -> None:
+    reader.db.execute(_MACROS)
     create_ranges(reader, sources)
 
 
@@ -59,7 +59,10 @@ class Intake:
     decides) and `left_out`, the reason to leave a row out.
     """
 
-    def __init__(self, reader: Reader, settings: EhrSettings, shared_vocabulary: Path | None = None) -> None:
+    def __init__(
+        self, reader: Reader, parts: EventParts, settings: EhrSettings, shared_vocabulary: Path | None
+    ) -> None:
+        self._parts = parts
         self.reader = reader
         self.settings = settings
         self.shared_vocabulary = shared_vocabulary
@@ -156,9 +159,8 @@ class Intake:
         number = number_sql(cells, _IS_EVENT, decimal)
         (first_position,) = self.reader.one("SELECT coalesce(max(position) + 1, 0) FROM events")
         birth = f"coalesce({time_sql('birth', 'births')}, persons.birth)" if has_births else "persons.birth"
-        self.reader.db.execute(
+        self._parts.write(
             f"""
-            INSERT INTO events
             WITH typed AS (
                 SELECT identifier(cell.person) AS person, identifier(visit) AS visit,
                     {first_position} + position * {_PLACES} + least(place, {_PLACES - 1}) AS position,

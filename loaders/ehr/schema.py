@@ -1,7 +1,7 @@
 """The table of events. Snapshots store it, so a later release may add columns but never change one."""
 
 EVENTS = """
-CREATE TABLE events (
+CREATE TABLE no_events (
     person VARCHAR NOT NULL,
     visit VARCHAR,                  -- tells apart the visits of one person
     position BIGINT,                -- orders the events of a visit, with gaps; null where the source has no order

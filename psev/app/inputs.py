@@ -23,7 +23,7 @@ from psev.loaders.tables import LeftOut, Reader, connect
 @dataclass(frozen=True, eq=False)
 class Inputs:
     reader: Reader
-    """Its database holds the table `events`."""
+    """Its database has the view `events`."""
     extracts: list[Extract]
     graph: Graph
     codes: SnapshotCodes
@@ -43,7 +43,7 @@ class Inputs:
 
 @contextmanager
 def read_inputs(settings: Settings, scratch: Path, progress: Progress) -> Iterator[Inputs]:
-    with connect(scratch) as db:
+    with connect(scratch, str(scratch / "load.duckdb")) as db:
         reader = Reader(db, scratch)
         with progress.stage("Reading the records"):
             extracts = read_events(reader, settings.ehr, settings.sources_folder, settings.mapping.omop)

@@ -38,12 +38,12 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
     from psev.app.inputs import read_inputs
     from psev.app.load_notes import load_notes
     from psev.app.storage.files import write_table
-    from psev.app.storage.patients import write_events
+    from psev.app.storage.patients import keep_events
 
     with read_inputs(settings, layout.scratch, progress) as inputs, layout.snapshots.publishing() as draft:
         report = LoadReport(len(inputs.graph.nodes), len(inputs.graph.source), load_notes(inputs))
         with progress.stage("Storing the records"):
-            write_events(inputs.reader.db, draft, sum(extract.events for extract in inputs.extracts))
+            keep_events(layout.scratch, draft)
             inputs.codes.save(draft.folder / "codes")
             for name, table in inputs.tables.items():
                 write_table(draft.folder / f"{name}.parquet", table)

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from psev import Workspace
-from psev.app.storage import patients
 from psev.core.errors import BusyError, NotBuiltError, StoreError
 from psev.core.progress import Progress
+from psev.loaders.ehr import parts
 
 
 def test_an_open_workspace_follows_a_build_and_the_old_run_stays(own_clinic):
@@ -46,7 +46,7 @@ def test_row_order_and_partitions_change_no_result(own_clinic, monkeypatch):
     path = own_clinic.path / "events.csv"
     header, *rows = path.read_text().splitlines()
     path.write_text("\n".join([header, *random.Random(0).sample(rows, len(rows))]))
-    monkeypatch.setattr(patients, "EVENTS_PER_PART", 100)
+    monkeypatch.setattr(parts, "BYTES_PER_PART", 2000)
     assert "inputs have changed" in str(own_clinic.build())
     own_clinic.load()
     assert "inputs have changed" not in str(own_clinic.build())

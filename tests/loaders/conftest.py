@@ -27,6 +27,6 @@ def read(tmp_path_factory):
             entry = EhrSettings.model_validate({"path": path, **settings}, context={"folder": folder})
             (read.extract,) = read_events(reader, [entry], sources)
             read.left_out = [(each.what, each.count, each.first_row) for each in reader.left_out]
-            return db.execute(f"SELECT {select} FROM events ORDER BY position, rowid").fetchall()
+            return db.execute(f"SELECT {select} FROM events ORDER BY position, row_number() OVER ()").fetchall()
 
     return read

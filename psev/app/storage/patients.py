@@ -1,6 +1,5 @@
 """Patient snapshots: the table of events in Parquet, partitioned so that no person spans two parts."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,19 +10,14 @@ from scipy.sparse import csr_array
 
 from psev.app.storage.versions import Draft, Version
 from psev.core.errors import StoreError
+from psev.loaders.ehr.parts import FOLDER
 from psev.loaders.tables import connect, literal_glob
 
-EVENTS_PER_PART = 4_000_000
 
-
-def write_events(db: duckdb.DuckDBPyConnection, draft: Draft, events: int) -> None:
-    parts = math.ceil(events / EVENTS_PER_PART)
-    db.execute(
-        f"""COPY (SELECT *, hash(person) % {parts} AS part FROM events) TO $1
-        (FORMAT parquet, COMPRESSION zstd, PARTITION_BY part)""",
-        [str(draft.folder / "events")],
-    )
-    draft.manifest["parts"] = sorted(part.name for part in (draft.folder / "events").iterdir())
+def keep_events(scratch: Path, draft: Draft) -> None:
+    """Take over the parts that the readers wrote."""
+    folder = (scratch / FOLDER).rename(draft.folder / "events")
+    draft.manifest["parts"] = sorted(part.name for part in folder.iterdir())
 
 
 @dataclass(frozen=True, eq=False)
