@@ -190,7 +190,11 @@ class Table:
         if self.parquet and position in self.numeric:
             # 389.0 would pass for another code than 389.
             return f"CASE WHEN suffix({cell}, '.0') THEN left({cell}, -2) ELSE {cell} END"
-        return f"nullif(trim({cell}), '')"
+        trimmed = f"nullif(trim({cell}), '')"
+        if self.text and self.text.path == self.path:
+            # In plain ASCII there is one kind of space, and looking for it is quicker than trimming.
+            return f"CASE WHEN prefix({cell}, ' ') OR suffix({cell}, ' ') THEN {trimmed} ELSE {cell} END"
+        return trimmed
 
     def _read_text(self, text: _Text, create: str, names: list[str]) -> None:
         query = f"""{create} read_csv($1, columns = $2, delim = $3, skip = $4, parallel = $5, header = true,

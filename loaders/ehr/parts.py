@@ -32,8 +32,8 @@ class EventParts:
         typed = ", ".join(f'"{name}"::{type} AS "{name}"' for name, type in columns)
         self._db.execute(
             f"""COPY (SELECT {typed}, hash(person) % {self._count} AS part FROM ({query}) AS event({names})) TO $1
-            (FORMAT parquet, COMPRESSION zstd, WRITE_BLOOM_FILTER false, PARTITION_BY part,
-            FILENAME_PATTERN '{self._batches}-{{i}}', OVERWRITE_OR_IGNORE)""",
+            (FORMAT parquet, PARQUET_VERSION v2, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false,
+            PARTITION_BY part, FILENAME_PATTERN '{self._batches}-{{i}}', OVERWRITE_OR_IGNORE)""",
             [str(self._folder)],
         )
         self._batches += 1

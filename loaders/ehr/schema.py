@@ -1,4 +1,4 @@
-"""The table of events. Snapshots store it, so a later release may add columns but never change one."""
+"""The columns of events, as an empty table. Snapshots store it, so a later release may add columns but never change one."""
 
 EVENTS = """
 CREATE TABLE no_events (

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from psev.app.freshness import describe_file, settings_read, stamp
+from psev.app.freshness import settings_read, stamp
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import pinned_snapshots
 from psev.core.errors import StoreError
@@ -47,10 +47,9 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
             inputs.codes.save(draft.folder / "codes")
             for name, table in inputs.tables.items():
                 write_table(draft.folder / f"{name}.parquet", table)
-            read = {str(path): describe_file(path) for path in dict.fromkeys(inputs.reader.paths) if path.is_file()}
         changes = store.write(inputs.knowledge(), progress)
         draft.manifest.update(
-            inputs=read,
+            inputs=inputs.files,
             settings=settings_read(settings),
             state=state | {"store": store.revision()},
             report=vars(report),
