@@ -1,4 +1,4 @@
-"""The columns of events, as an empty table. Snapshots store it, so a later release may add columns but never change one."""
+"""The columns of events. Snapshots store them, so a later release may add one but never change one."""
 
 EVENTS = """
 CREATE TABLE no_events (
