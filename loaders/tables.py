@@ -1,6 +1,5 @@
 """Tables as people save them, read into DuckDB as text."""
 
-import csv
 import gzip
 import re
 import zlib
@@ -18,10 +17,8 @@ import pyarrow.parquet as pq
 from psev.core.errors import InputError, StoreError
 from psev.core.identifiers import did_you_mean, fold
 from psev.loaders.conversions import copy_as_utf8, copy_sas, copy_sheets, is_plain_text, is_sas, is_workbook
+from psev.loaders.text_files import MAX_LINE_BYTES, SEPARATORS, Text, empty_file, find_header, refuse_swallowed_rows
 
-MAX_LINES_ABOVE_HEADER = 1000
-MAX_LINE_BYTES = 2_000_000
-_SEPARATORS = "\t,;|"
 _LOOKS_LIKE_DATA = re.compile(r"^\d|\d{3}|\d\.\d|^[A-Z]\d\d|\d.*[a-z].*\d", re.IGNORECASE)
 _HEADER_WORD = re.compile(
     r"(?<![a-z])(id|person|patient|subject|mrn|code|icd|dx|diagnosis|date|source|target)(id|s)?(?![a-z])", re.IGNORECASE
@@ -37,23 +34,6 @@ class LeftOut:
     what: str
     count: int
     first_row: int | None = None
-
-
-@dataclass(frozen=True)
-class _Text:
-    """Text in UTF-8 with one kind of line end: a private copy, unless the file is so already."""
-
-    path: Path
-    separator: str
-    header_line: int
-    quote: str = '"'
-
-    def records(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row with the number of its last line. DuckDB passes over empty lines, which an editor counts."""
-        csv.field_size_limit(MAX_LINE_BYTES)
-        with self.path.open(encoding="utf-8") as file:
-            rows = csv.reader(islice(file, self.header_line, None), delimiter=self.separator, skipinitialspace=True)
-            yield from ((self.header_line + rows.line_num, cells) for cells in rows if cells)
 
 
 class Reader:
@@ -84,7 +64,7 @@ class Reader:
                 copy = path
             else:
                 copy_as_utf8(path, file, copy)
-        return Table(self, path, name, *_find_header(path, copy, is_wanted, _SEPARATORS))
+        return Table(self, path, name, *find_header(path, copy, is_wanted, SEPARATORS))
 
     def _open_parquet(self, path: Path, name: str, parquet: Path) -> "Table":
         schema = pq.read_schema(parquet)
@@ -94,13 +74,13 @@ class Reader:
 
     def _open_workbook(self, path: Path, name: str, is_wanted: Callable[[str], bool], sheet: str | None) -> "Table":
         tables = {
-            each.name: Table(self, path, name, *_find_header(path, each.copy, is_wanted, ","), each.numeric)
+            each.name: Table(self, path, name, *find_header(path, each.copy, is_wanted, ","), each.numeric)
             for each in copy_sheets(path, self.scratch / name, sheet)
         }
         merits = {title: sum(map(is_wanted, set(table.header))) for title, table in tables.items()}
         best = [title for title, merit in merits.items() if merit == max(merits.values())]
         if not best:
-            raise _empty(path)
+            raise empty_file(path)
         if len(best) > 1 and merits[best[0]]:
             remedy = f'Give each its own [[ehr]] in psev.toml, with its name: sheet = "{best[0]}".'
             raise InputError.at(path, f"{len(best)} sheets have the same columns.", remedy)
@@ -137,7 +117,7 @@ class Table:
     path: Path
     name: str
     header: list[str]
-    text: _Text | None
+    text: Text | None
     numeric: frozenset[int] = frozenset()
     """The columns that the file stores as numbers, which keep no leading or trailing zeros."""
     parquet: Path | None = None
@@ -196,7 +176,7 @@ class Table:
             return f"CASE WHEN prefix({cell}, ' ') OR suffix({cell}, ' ') THEN {trimmed} ELSE {cell} END"
         return trimmed
 
-    def _read_text(self, text: _Text, create: str, names: list[str]) -> None:
+    def _read_text(self, text: Text, create: str, names: list[str]) -> None:
         query = f"""{create} read_csv($1, columns = $2, delim = $3, skip = $4, parallel = $5, header = true,
             auto_detect = false, quote = '{text.quote}', escape = '{text.quote}', null_padding = true,
             hive_partitioning = false, compression = 'none', max_line_size = {MAX_LINE_BYTES})"""
@@ -209,21 +189,7 @@ class Table:
             if "parallel=false" not in str(error):
                 raise
             self.reader.db.execute(query, [*options, False])
-            self._refuse_swallowed_rows(text)
-
-    def _refuse_swallowed_rows(self, text: _Text) -> None:
-        """Two stray quotes make one cell of all the rows between them, which is valid CSV."""
-        separators = len(self.header) - 1
-        for line, cells in text.records():
-            for cell in cells:
-                breaks = cell.count("\n")
-                if (
-                    min(breaks, separators) > 1
-                    and cell.count(text.separator) == breaks * separators
-                    and all(inner.count(text.separator) == separators for inner in cell.split("\n")[1:-1])
-                ):
-                    cause = "a double quote opens a cell that takes in the rows below it."
-                    raise InputError.at(self.path, cause, "Delete it, or double it.", row=line - breaks)
+            refuse_swallowed_rows(self.path, text, len(self.header))
 
     def _malformed(self, message: str) -> InputError:
         # DuckDB's own message quotes the row, so only its line number and its kind are passed on.
@@ -288,34 +254,3 @@ def opened(path: Path, shown_as: Path | None = None) -> Iterator[IO[bytes] | gzi
         cause = getattr(error, "strerror", None) or "the file is damaged or cut short"
         remedy = "Check the file, and its path in psev.toml, which is relative to that file."
         raise InputError.at(shown_as or path, f"{cause}.", remedy) from None
-
-
-def _empty(path: Path) -> InputError:
-    return InputError.at(path, "the file is empty.", "Export it again, or take it out of psev.toml.")
-
-
-def _find_header(path: Path, copy: Path, is_wanted: Callable[[str], bool], separators: str) -> tuple[list[str], _Text]:
-    with copy.open(encoding="utf-8") as file:
-        lines = file.read(MAX_LINE_BYTES).split("\n")[: MAX_LINES_ABOVE_HEADER + 1]
-    csv.field_size_limit(MAX_LINE_BYTES)
-    candidates = [
-        ([cell.strip() for cell in cells], _Text(copy, separator, number))
-        for number, line in enumerate(lines, start=1)
-        if line.strip()
-        for separator in separators
-        if separator in line or separator == ","
-        for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
-    ]
-    if not candidates:
-        raise _empty(path)
-
-    def merit(candidate: tuple[list[str], _Text]) -> tuple[int, bool]:
-        cells = set(filter(None, candidate[0]))
-        return sum(map(is_wanted, cells)), len(cells) > 1 and not candidate[0][0].startswith("#")
-
-    header, text = max(candidates, key=merit)
-    # R's write.table numbers the rows in a first column that has no header.
-    rows = csv.reader(lines[text.header_line : text.header_line + 2], delimiter=text.separator)
-    first_rows = [(cells[0], len(cells), bool(cells[-1])) for cells in rows if cells]
-    has_row_names = first_rows == [(number, len(header) + 1, True) for number in "12"]
-    return [""] * has_row_names + header, text

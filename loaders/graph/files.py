@@ -1,6 +1,7 @@
 """Opening the tables that describe a graph."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from psev.core.errors import InputError
@@ -25,7 +26,8 @@ def read_table(
     columns: dict[str, int | None] = {name: table.require(header, remedy) for name, header in required.items()}
     columns |= {name: table.find(header) for name, header in optional.items()}
     if not quoted and table.text and table.text.separator == "\t":
-        _blank_quotes(table.text.path)
+        copy = _without_quotes(table.text.path, reader.scratch / f"{table.name}-unquoted")
+        table = replace(table, text=replace(table.text, path=copy))
     table.read(columns)
     return table
 
@@ -35,10 +37,9 @@ def add_columns(table: Table, expressions: str) -> None:
     table.reader.db.execute(f"CREATE OR REPLACE TABLE {table.name} AS SELECT *, {expressions} FROM {table.name}")
 
 
-def _blank_quotes(copy: Path) -> None:
-    """In the reader's own copy. One that is never closed would swallow the rows below it."""
-    with copy.open("r+b") as file:
+def _without_quotes(path: Path, copy: Path) -> Path:
+    """A quote that is never closed would swallow the rows below it."""
+    with path.open("rb") as file, copy.open("wb") as out:
         while block := file.read(1 << 20):
-            if b'"' in block:
-                file.seek(-len(block), 1)
-                file.write(block.replace(b'"', b" "))
+            out.write(block.replace(b'"', b" "))
+    return copy

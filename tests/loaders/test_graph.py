@@ -64,3 +64,10 @@ def test_hetionet_has_its_published_counts(reader, sources):
             verb, short = row["metaedge"].replace(">", "-").split(" - ")[1], row["abbreviation"].replace(">", "")
             if short not in ("AeG", "GpBP", "GpCC", "GpMF"):
                 assert counts[f"{verb.upper()}_{short}"] == int(row["edges"])
+
+
+def test_reading_never_changes_the_users_file(reader, tmp_path):
+    content = 'subject\tpredicate\tobject\tnote\nMONDO:1\trelated_to\tHP:1\t"open\nHP:1\trelated_to\tHP:2\t\n'
+    (path := tmp_path / "edges.tsv").write_text(content)
+    assert len(read_graph(reader, GraphSettings.model_construct(format="kgx", edges=[path]), tmp_path).source) == 2
+    assert path.read_text() == content

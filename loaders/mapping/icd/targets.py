@@ -28,7 +28,7 @@ class Targets:
         self.types: dict[str, str] = {}
         self.node_names: dict[str, Words] = {}
         self._nodes_named: dict[Words, list[str]] = defaultdict(list)
-        conditions = (node for node in nodes if node.type in CONDITION_TYPES)
+        conditions = (node for node in nodes if node.type in CONDITION_TYPES and node.id not in vocabulary.qualifiers)
         # Of nodes with the same words the plainest comes first: `Insomnia`, then `Insomnia NEC`.
         for node in sorted(conditions, key=lambda node: (len(node.name), node.id)):
             self.types[node.id] = node.type

@@ -14,6 +14,8 @@ DISEASE_ONTOLOGY, MONDO, HPO = "disease-ontology", "mondo", "hpo"
 
 # The HPO tables spell out ranges of codes, so that `Neoplasm` has a thousand rows.
 _MOST_CODES_OF_A_CUI = 50
+# Mode of inheritance, clinical modifier, frequency.
+_HPO_QUALIFIER_ROOTS = ("HP:0000005", "HP:0012823", "HP:0040279")
 _HPO_LINE = re.compile(
     r'^(?:id: (HP:\d+)|name: (.+)|synonym: "(.+)" EXACT|xref: (UMLS|MSH|SNOMEDCT_US):(\w+))', re.MULTILINE
 )
@@ -38,6 +40,8 @@ class Vocabulary:
     """By ICD or SNOMED CT code."""
     titles: dict[str, str] = field(default_factory=dict)
     """By ICD code."""
+    qualifiers: set[str] = field(default_factory=set)
+    """HPO's terms that are no finding, such as `Late onset`."""
 
 
 def read_vocabulary(sources: Path) -> Vocabulary:
@@ -99,7 +103,8 @@ def _add_mondo(vocabulary: Vocabulary, sources: Path) -> None:
 def _add_hpo_terms(vocabulary: Vocabulary, path: Path) -> None:
     term = ""
     snomed = []
-    for identifier, label, synonym, prefix, other in _HPO_LINE.findall(read_text(path).split("[Typedef]")[0]):
+    text = read_text(path).split("[Typedef]")[0]
+    for identifier, label, synonym, prefix, other in _HPO_LINE.findall(text):
         if identifier:
             term = identifier
         elif label:
@@ -113,6 +118,20 @@ def _add_hpo_terms(vocabulary: Vocabulary, path: Path) -> None:
     if not term:
         raise unusable(path, "has no terms")
     _add_snomed(vocabulary, snomed, HPO)
+    vocabulary.qualifiers = _below(_HPO_QUALIFIER_ROOTS, text)
+
+
+def _below(roots: tuple[str, ...], obo: str) -> set[str]:
+    children, term = defaultdict(list), ""
+    for tag, identifier in re.findall(r"\n(id|is_a): (HP:\d+)", obo):
+        if tag == "id":
+            term = identifier
+        else:
+            children[identifier].append(term)
+    found = list(roots)
+    for term in found:
+        found += children.pop(term, [])
+    return set(found)
 
 
 def _add_hpo_references(vocabulary: Vocabulary, sources: Path) -> None:
