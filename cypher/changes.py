@@ -158,7 +158,9 @@ class _Changes:
         ]
         self._in_batches("code links added", query("create_code_links"), "links", added)
         updated = [
-            schema.code_properties(code, new[code]) for code in now if code in new and new[code][:2] != now[code][:2]
+            schema.code_properties(code, new[code])
+            for code in new
+            if (was := old.get(code) or now.get(code)) and was[:2] != new[code][:2]
         ]
         self._in_batches("codes updated", query("update_codes"), "codes", updated)
 

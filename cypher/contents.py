@@ -38,12 +38,12 @@ def read_nodes(database: Database, baseline: Graph) -> StoredNodes:
     for _, rows in database.rows(query("read_nodes"), own_labels=OWN_LABELS):
         for handle, labels, curie, identifier, name in rows:
             found = f"MATCH (n) WHERE id(n) = {handle}"
-            if not labels or not (curie or identifier or name):
+            if not labels or not (curie or identifier):
                 remedy = f"Give it a label and a curie, or delete it. `{found} RETURN n` shows it."
-                raise StoreError("A node in Neo4j has no label, or no curie, identifier or name.", remedy)
+                raise StoreError("A node in Neo4j has no label, or no curie or identifier.", remedy)
             # A user may have added a label as a tag.
             type = labels[0] if len(labels) == 1 else min(known_types.intersection(labels) or labels)
-            id = curie or node_curie(type, identifier or name)
+            id = curie or node_curie(type, identifier)
             if id in nodes:
                 remedy = f"Give one its own curie, or delete it. `{found} RETURN n` shows it."
                 raise StoreError(f"Two nodes in Neo4j have the id {id}.", remedy)
@@ -86,8 +86,8 @@ def read_codes(database: Database, stored: StoredNodes) -> dict[str, CommonCode]
         code = parse_code(curie or "")
         if code is None:
             remedy = "Set its curie to a code with its system, such as ICD10CM:E11.9, or delete it."
-            raise StoreError("An EhrCode node in Neo4j has no code.", remedy)
+            raise StoreError(f"An EhrCode node in Neo4j has the curie {curie!r}, which is no code.", remedy)
         if handle in node_ids:
             facts[code] = None if name == code else name, patients or 0
-            links[code].add(Link(node_ids[handle], route or BY_HAND, outcome or ""))
+            links[code].add(Link(node_ids[handle], route or BY_HAND, (outcome or "").lower()))
     return {code: CommonCode(*facts[code], tuple(sorted(links[code]))) for code in sorted(links)}

@@ -8,7 +8,15 @@ from psev.loaders.ehr.headers import HEADERS, find_field
 from psev.loaders.tables import Table, named
 
 _DEFAULT_CODE_PATTERN = r"(dx|diag|diagnosis|code|icd)[ _]?\d+"
-_OF_ONE_EVENT = ("position", "description", "value", "unit", "low", "high", "flag")
+_OF_ONE_EVENT = ("position", "description", "value", "unit", "low", "high", "range", "flag", "status")
+_NUMBER = r"-?\d[\d.,]*"
+_TO = r"\s*(?:\p{Pd}|to)\s*"
+# As in 3.5-5.5, >60 and <40.
+_BOUNDS = {
+    "low": (rf"^({_NUMBER}){_TO}{_NUMBER}", rf"^[>≥]=?\s*({_NUMBER})"),
+    "high": (rf"^{_NUMBER}{_TO}({_NUMBER})", rf"^[<≤]=?\s*({_NUMBER})"),
+}
+_NOT_SO = "rule[ds]?.?out|^r/o$|refuted|excluded|in.error|cancel|deleted|not.done"
 
 
 def read_long(intake: Intake) -> None:
@@ -20,6 +28,13 @@ def read_long(intake: Intake) -> None:
     table.read(columns)
     fields = {field: field for field in columns}
     fields["position"] = "try_cast(position AS BIGINT)" if "position" in columns else "source.rowid"
+    if "range" in columns:
+        for bound, patterns in _BOUNDS.items():
+            parts = ", ".join(f"nullif(regexp_extract(trim(range, '([ '), '{each}', 1), '')" for each in patterns)
+            fields[bound] = f"coalesce(filled({fields.get(bound, 'NULL::VARCHAR')}), {parts})"
+    if "status" in columns:
+        reason = "rows whose status is ruled out, cancelled or in error"
+        fields["left_out"] = f"if(regexp_matches(lower(status), '{_NOT_SO}'), '{reason}', NULL)"
     intake.spelling.zeros.were_numbers = columns["code"] in table.numeric
     intake.add(table, **fields)
 

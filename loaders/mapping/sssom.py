@@ -55,7 +55,11 @@ def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node]) -> 
         required = {column: table.require(column, remedy) for column in _REQUIRED}
         table.read(required | {column: table.find(column) for column in _OPTIONAL}, may_be_empty=True)
         is_row = "NOT starts_with(coalesce(subject_id, ''), '#')"
-        table.report(f"{is_row} AND subject_id IS NOT NULL AND object_id IS NULL", "rows that name no node")
+        # To clear the node of an exported link is to remove the link.
+        is_cleared = f"coalesce(other LIKE '{as_exported([])}_%', false)"
+        table.report(
+            f"{is_row} AND subject_id IS NOT NULL AND object_id IS NULL AND NOT {is_cleared}", "rows that name no node"
+        )
         table.report(f"{is_row} AND {_UNUSABLE}", "rows that map a code to a narrower or different node")
         table.refuse(
             f"{is_row} AND object_id IS NOT NULL AND NOT ({_USABLE} OR {_UNUSABLE})",
@@ -64,7 +68,7 @@ def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node]) -> 
         )
         rows = reader.db.execute(
             f"""SELECT rowid, subject_id, object_id, predicate_modifier, subject_label, other FROM {table.name}
-            WHERE {is_row} AND object_id IS NOT NULL AND {_UNUSABLE} IS NOT TRUE ORDER BY rowid"""
+            WHERE {is_row} AND (object_id IS NOT NULL OR {is_cleared}) AND {_UNUSABLE} IS NOT TRUE ORDER BY rowid"""
         ).fetchall()
         of_file: dict[str, set[Link]] = defaultdict(set)
         exported: dict[str, str | None] = {}
@@ -76,7 +80,7 @@ def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node]) -> 
             exported.setdefault(code, other)
             if label and not outcome and not (other or "").startswith(as_exported([])):
                 descriptions.setdefault(code, label)
-            if object.casefold() == _NO_TERM:
+            if object is None or object.casefold() == _NO_TERM:
                 of_file.setdefault(code, set())
                 continue
             curie = hetionet_curie(object)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from psev.app.inputs import Inputs
+from psev.app.models.coverage import Share
 from psev.core.codebook import NORMAL, UNJUDGED, CodeBook
-from psev.core.privacy import shown_count, shown_share
+from psev.core.privacy import rounded_count, shown_count
 from psev.loaders.ehr import Extract
 from psev.loaders.mapping import mapped_events
 from psev.loaders.tables import LeftOut
@@ -12,9 +13,14 @@ from psev.loaders.tables import LeftOut
 
 def load_notes(inputs: Inputs) -> list[str]:
     least, codebook = inputs.codes.min_patients, inputs.codes.whole
-    (patients,) = inputs.reader.one("SELECT count(DISTINCT person) FROM events")
+    patients, typical = inputs.reader.one("SELECT count(DISTINCT person), count_if(typical_range)::BIGINT FROM events")
     notes = [*inputs.notes, f"Loaded the records of {shown_count(patients, least)} patients."]
     notes += [note for extract in inputs.extracts for note in _mapping_notes(extract, codebook, least)]
+    if typical:
+        notes.append(
+            f"{_about(typical, least)} results have no range of their own, and were judged by a typical one. "
+            "If the table has ranges, name their columns under [[ehr]]."
+        )
     notes += [_left_out_note(each, least if inputs.is_of_people(each) else 1) for each in inputs.reader.left_out]
     return notes + inputs.advice()
 
@@ -25,14 +31,19 @@ def _mapping_notes(extract: Extract, codebook: CodeBook, least: int) -> Iterator
 
     mapped, countable = mapped_events(extract, codebook), extract.events - having(NORMAL) - having(UNJUDGED)
     yield (
-        f"{extract.path.name}: of {shown_count(countable, least)} diagnoses, drugs and abnormal results, "
-        f"{shown_share(mapped, countable, least)} reach a node."
+        f"{extract.path.name}: of {_about(countable, least)} diagnoses, drugs and abnormal results, "
+        f"{Share.of(mapped, countable, least).text} reach a node."
     )
     if unjudged := having(UNJUDGED):
         yield (
-            f"{extract.path.name}: {shown_count(unjudged, least)} measurements have no flag, and no number "
+            f"{extract.path.name}: {_about(unjudged, least)} measurements have no flag, and no number "
             "with a range, so they reach no node."
         )
+
+
+def _about(rows: int, least: int) -> str:
+    """Rounded as coverage is, or the two could be subtracted."""
+    return shown_count(rows, least) if rows < least or least == 1 else f"about {rounded_count(rows, least):,}"
 
 
 def _left_out_note(left_out: LeftOut, least: int) -> str:

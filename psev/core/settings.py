@@ -78,7 +78,9 @@ class Columns(Section):
     unit: str | None = None
     low: str | None = None
     high: str | None = None
+    range: str | None = None
     flag: str | None = None
+    status: str | None = None
     age: str | None = None
     age_unit: str | None = None
     birth: str | None = None
@@ -131,7 +133,7 @@ class Neo4jSettings(Section):
 class Settings(Section):
     sources: LocalPath | None = None
     min_patients: Annotated[int, Field(ge=1, strict=True)] = 11
-    models: list[Literal["psev"]] = ["psev"]
+    models: Annotated[list[Literal["psev"]], Field(min_length=1)] = ["psev"]
     notice: str | None = None
     graph: GraphSettings = GraphSettings()
     ehr: Annotated[list[EhrSettings], BeforeValidator(_as_list), Field(min_length=1)]

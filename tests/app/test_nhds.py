@@ -3,6 +3,7 @@
 import csv
 import gzip
 import random
+import re
 import shutil
 from collections import Counter
 
@@ -106,7 +107,9 @@ def test_an_exported_sssom_file_changes_only_what_was_corrected(nhds, tmp_path):
     text, nodes = nhds.sssom(), [Node(*nhds.run.graph.label(node)) for node in range(len(nhds.run.graph.ids))]
     lines = [line for line in text.splitlines() if not (line.startswith("ICD9CM:401.9\t") and "\tUMLS:" in line)]
     with connect(tmp_path) as db:
-        for content, expected in ((text, {}), ("\n".join(lines), {"ICD9CM:401.9": {"DOID:10763"}})):
+        cleared = re.sub(r"(?m)^(ICD9CM:401.9\t.*?broadMatch\t)\S+", r"\1", text)
+        cases = {text: {}, "\n".join(lines): {"ICD9CM:401.9": {"DOID:10763"}}, cleared: {"ICD9CM:401.9": set()}}
+        for content, expected in cases.items():
             (tmp_path / "mine.tsv").write_text(content)
             stated = read_sssom(Reader(db, tmp_path), [tmp_path / "mine.tsv"], nodes).stated
             assert {code: {link.node for link in links} for code, links in stated.items()} == expected

@@ -108,3 +108,21 @@ def test_a_cell_may_list_several_icd_codes(read):
     content = 'person,system,code\na,10,I10; e119 \na,9,"401.9, 25000"\na,9,"250,01"\na,X,1;2\n'
     codes = ["ICD10CM:I10", "ICD10CM:E11.9", "ICD9CM:401.9", "ICD9CM:250.00", "ICD9CM:250.01", "X:1;2"]
     assert read(content, "code") == [(code,) for code in codes]
+
+
+def test_a_range_may_be_one_column(read):
+    ranges = {
+        "3,9-5,5": (3.9, 5.5),
+        "-2 to 2 mmol/L": (-2, 2),
+        "(4 \u2013 6)": (4, 6),
+        "<40": (None, 40),
+        ">= 60": (60, None),
+    }
+    content = "person;code;value;range\n" + "".join(f"a;LOINC:1;5;{text}\n" for text in [*ranges, "see note"])
+    assert read(content, "low, high") == [*ranges.values(), (None, None)]
+
+
+def test_a_diagnosis_that_was_ruled_out_is_left_out_and_counted(read):
+    content = "person,code,status\na,X:1,active\na,X:2,Ruled out\na,X:3,entered-in-error\na,X:4,\n"
+    assert read(content, "code") == [("X:1",), ("X:4",)]
+    assert [counted[1:] for counted in read.left_out] == [(2, 3)]

@@ -47,6 +47,12 @@ def test_nothing_reaches_a_narrower_drug_a_sibling_or_one_not_given(builtin, nam
     assert not builtin.drug_names.links(name)
 
 
+@pytest.mark.parametrize("name", ["Folic acid antagonist", "Dopamine receptor agonists", "Allergy: penicillin G"])
+def test_a_class_or_an_allergy_is_not_the_drug_that_it_names(builtin, called, name):
+    assert not builtin.drug_names.links(name)
+    assert called(builtin.drug_names.links("Metoprolol (beta blocker)")) == {"metoprolol"}
+
+
 def test_every_compound_is_reached_by_its_own_name(builtin, nodes):
     compounds = [node for node in nodes if node.type == "Compound"]
     reached = {node: [link.node for link in builtin.drug_names.links(node.name) or ()] for node in compounds}

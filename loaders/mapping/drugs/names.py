@@ -18,10 +18,12 @@ _LONGEST_PHRASE = 5
 _WORD = re.compile(r"[a-z]+\d{0,2}(?![\d.]|m[gcl])|[a-z]+|\d+")
 _NOT_GIVEN = re.compile(
     r"\b(placebo|diluent|allerg(y|ic) to|allergy$|intoleran\w+|levels?|antibod\w+"
-    r"|antidote|fab|test strips?|study drug)\b"
+    r"|antidote|fab|test strips?|study drug)\b|\ballerg(y|ies)\s*:"
 )
 # What follows is a purpose, a vehicle or something that the product lacks.
 _REMARK = re.compile(r"\b(for|in|without|w/o|no|not|non|instead|if|substitute)\b[^;)\]/]*|\b\w+[- ]free\b")
+# `Folic acid antagonist` is a class of other drugs.
+_ACTS_ON = re.compile(r"(receptor|reuptake|(ant)?agonist|blocker|inhibitor|analog(ue)?)s?")
 _BETWEEN_INGREDIENTS = re.compile(r"[;/+&]|\b(?:and|with)\b")
 
 
@@ -84,7 +86,8 @@ class DrugNames:
         while start < len(words):
             phrases = (words[start:end] for end in range(min(start + _LONGEST_PHRASE, len(words)), start, -1))
             if phrase := next((each for each in phrases if each in self._meanings), None):
-                yield phrase, self._without_salts(phrase)
+                is_class = _ACTS_ON.fullmatch("".join(words[start + len(phrase) :][:1]))
+                yield phrase, Meaning((), "") if is_class else self._without_salts(phrase)
             elif words[start] in PREFIXES and words[start + 1 : start + 2] in self._meanings:
                 # `Methyl prednisolone` is not prednisolone.
                 phrase = words[start : start + 2]

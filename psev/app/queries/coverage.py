@@ -13,9 +13,8 @@ from psev.core.limits import DEFAULT_LIMIT
 _SSSOM_COLUMNS = ("subject_id", "subject_label", "predicate_id", "object_id", "object_label")
 _SSSOM_HEAD = """\
 # comment: >-
-#   Every code that enough patients have, the unmapped first. Fill in or change object_id
-#   (sssom:NoTermFound maps a code to nothing), and add this file to `files` under [mapping].
-#   A code whose rows you leave as they are keeps its links.
+#   Every code that enough patients have, the unmapped first. Fill in, change or clear object_id,
+#   and add this file to `files` under [mapping]. A code whose rows you leave as they are keeps its links.
 """
 
 
