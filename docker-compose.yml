@@ -1,5 +1,4 @@
 # Neo4j, a one-off load and build, and the API. See docs/neo4j.md.
-name: psev
 
 x-psev: &psev
   build: .

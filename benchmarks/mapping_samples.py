@@ -52,7 +52,8 @@ class Sample:
 
 def read_sample(sources: Path, nodes: list[Node], folder: str) -> Sample:
     given = {"sources": sources, "ehr": {"path": sources / "ehr" / folder, "format": SAMPLES[folder]}}
-    settings = Settings.model_validate(given, context={"folder": sources})
+    # With no threshold every code keeps its name, by which the prescriptions are judged.
+    settings = Settings.model_validate(given | {"min_patients": 1}, context={"folder": sources})
     with tempfile.TemporaryDirectory() as scratch, connect(Path(scratch)) as db:
         reader = Reader(db, Path(scratch))
         (extract,) = read_events(reader, settings.ehr, sources)

@@ -3,19 +3,23 @@
 Each load gets a new server. Needs Java and Maven.
 """
 
+import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
 from benchmarks.common import hetionet_with_extra_edges, timed
+from psev.app.demo import write_demo
 from psev.core.graph import Graph
 from psev.core.progress import Progress
 from psev.core.store import Knowledge
@@ -101,7 +105,16 @@ def over_bolt(knowledge: Knowledge, *, then_delete: bool) -> dict[str, float]:
         return times
 
 
-def main(rounds: int = 1) -> None:
+def whole_commands() -> None:
+    """`psev load` on NHDS from start to end, with the reading of every input."""
+    with new_server() as (server, _), tempfile.TemporaryDirectory() as folder:
+        write_demo("nhds", Path(folder), server.start().uri)
+        command, environment = [sys.executable, "-m", "psev", "load"], os.environ | {"PSEV_NEO4J_PASSWORD": PASSWORD}
+        load = partial(subprocess.run, command, cwd=folder, env=environment, check=True, capture_output=True)
+        print(f"The command `psev load` on NHDS: first {timed(load)[0]:.1f} s, unchanged {timed(load)[0]:.1f} s")
+
+
+def main(rounds: int = 3) -> None:
     knowledge = Knowledge(hetionet_with_extra_edges(), {})
     print(f"{len(knowledge.graph.source):,} edges; medians of {rounds}")
     times = defaultdict(list)
@@ -118,3 +131,4 @@ def main(rounds: int = 1) -> None:
 
 if __name__ == "__main__":
     main(*map(int, sys.argv[1:]))
+    whole_commands()

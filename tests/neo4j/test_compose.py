@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,10 @@ ROOT = Path(__file__).parents[2]
 def configuration(**variables):
     if not shutil.which("docker-compose"):
         pytest.skip("docker-compose is not installed")
-    command = ["docker-compose", "--env-file", os.devnull, "config"]
-    return subprocess.run(command, cwd=ROOT, env=os.environ | variables, capture_output=True, text=True)
+    # An empty file in the place of the developer's own .env.
+    with tempfile.NamedTemporaryFile() as empty:
+        command = ["docker-compose", "--env-file", empty.name, "config"]
+        return subprocess.run(command, cwd=ROOT, env=os.environ | variables, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("given", ["PSEV_NEO4J_PASSWORD", "PSEV_READER_KEY"])
