@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from psev.app.queries.results import Documented
 from psev.core.errors import AmbiguousError, Match, NotFoundError, PsevError, QueryError
+from psev.core.sections import problems_of
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES = ((NotFoundError, 404), (AmbiguousError, 400), (QueryError, 422))
@@ -51,7 +52,8 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
-        causes = "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
+        # The first part of a place is only `query` or `body`.
+        causes = problems_of([each | {"loc": each["loc"][1:]} for each in error.errors()])
         return problem(422, f"{causes}. See /docs for what this route takes.")
 
     @app.exception_handler(HTTPException)

@@ -1,5 +1,17 @@
-"""One router per resource. A new one is a module here and a line in `ROUTERS`."""
+"""One router per resource. A new one is a module here and its name in `_MODULES`."""
 
-from psev.api.routes import coverage, explanations, nodes, psevs, service
+from psev.api.routes import (
+    candidates,
+    cohorts,
+    coverage,
+    evaluation,
+    explanations,
+    markers,
+    nodes,
+    psevs,
+    runs,
+    service,
+)
 
-ROUTERS = (psevs.router, explanations.router, nodes.router, coverage.router, service.router)
+_MODULES = (psevs, candidates, explanations, cohorts, markers, nodes, coverage, evaluation, runs, service)
+ROUTERS = tuple(module.router for module in _MODULES)

@@ -2,11 +2,10 @@
 
 from psev.engine.simulation.invention import invent_population
 from psev.engine.simulation.patients import Events, simulate
-from psev.engine.simulation.population import BMI, Condition, Lab, Population
+from psev.engine.simulation.population import Condition, Lab, Population
 from psev.engine.simulation.structure import comorbidity, consequences
 
 __all__ = [
-    "BMI",
     "Condition",
     "Events",
     "Lab",

@@ -7,9 +7,10 @@ from numpy.random import Generator
 
 from psev.core.arrays import Ints
 from psev.core.codebook import HIGH, LOW
+from psev.core.codes import BMI
 from psev.core.graph import Graph
 from psev.core.identifiers import CONDITION_TYPES, DISEASE
-from psev.engine.simulation.population import BMI, Condition, Lab, Population
+from psev.engine.simulation.population import Condition, Lab, Population
 from psev.engine.simulation.structure import comorbidity, consequences
 
 # Conditions and labs are dense in every chunk. Further diseases arise by chance alone.

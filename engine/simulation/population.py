@@ -13,8 +13,6 @@ from scipy.sparse import csr_array
 
 from psev.core.arrays import Floats, Ints
 
-BMI = "LOINC:39156-5"
-
 
 class Condition(NamedTuple):
     finding: int

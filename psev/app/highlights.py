@@ -15,16 +15,18 @@ TOP_OF_OTHER_TYPES = 5
 SIMILAR_DISEASES = 10
 
 
-def highlights(run: Run) -> Iterator[Highlights]:
+def psev_highlights(run: Run) -> Iterator[Highlights]:
     for stored in run.psevs.entry_points:
         query = Node(*run.graph.label(stored.node))
         for type in run.graph.spans:
             top = rank(run, query.id, type=type, limit=TOP_GENES if type == "Gene" else TOP_OF_OTHER_TYPES).items
-            yield _of("TOP", query, (each for each in top if each.value > 0), "z", "rank_without_patients")
-        yield _of("SIMILAR", query, similar(run, query.id, type=DISEASE, limit=SIMILAR_DISEASES).items, "similarity")
+            yield highlights_of("TOP", query, (each for each in top if each.value > 0), "z", "rank_without_patients")
+        yield highlights_of(
+            "SIMILAR", query, similar(run, query.id, type=DISEASE, limit=SIMILAR_DISEASES).items, "similarity"
+        )
 
 
-def _of(kind: str, query: Node, items: Iterable[NodeLabel], score: str, *more: str) -> Highlights:
+def highlights_of(kind: str, query: Node, items: Iterable[NodeLabel], score: str, *more: str) -> Highlights:
     fields = {"score": score} | {name: name for name in ("rank", "links", *more)}
     return Highlights(
         kind,

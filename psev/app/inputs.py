@@ -22,6 +22,7 @@ from psev.loaders.ehr.parts import FOLDER
 from psev.loaders.graph import read_graph
 from psev.loaders.gwas import Gwas, read_gwas
 from psev.loaders.mapping import advice, read_codebooks
+from psev.loaders.mapping.licensed import read_descendants
 from psev.loaders.tables import LeftOut, Reader, connect, literal_glob
 
 
@@ -33,7 +34,7 @@ class Inputs:
     graph: Graph
     codes: SnapshotCodes
     tables: dict[str, pa.Table]
-    """For models to learn from."""
+    """For models and cohorts."""
     notes: list[str]
     files: dict[str, dict[str, Any]]
     """The hash and time of each file that was read."""
@@ -66,9 +67,12 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress) -> Iterat
             for extract in extracts:
                 events.update({(code, outcome): rows for code, outcome, rows in extract.tallies})
             codes = SnapshotCodes(books, patients.result(), events, settings.min_patients)
+            vocabularies = [extract.vocabulary for extract in extracts if extract.vocabulary]
+            descendants = read_descendants(reader, settings.mapping, vocabularies, codes.patients)
+            tables = gwas.tables | ({"descendants": descendants} if descendants else {})
             files = record_files.result()
             files |= _described(path for path in reader.paths if str(path) not in files)
-        yield Inputs(reader, extracts, gwas.graph, codes, gwas.tables, gwas.notes, files)
+        yield Inputs(reader, extracts, gwas.graph, codes, tables, gwas.notes, files)
 
 
 def _patients_by_code(db: duckdb.DuckDBPyConnection, events: Path) -> Counter[str]:

@@ -6,7 +6,22 @@ from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
-from psev.app.queries import codes, coverage, entry_points, explanation, neighbours, nodes, paths, ranking
+from psev.app.queries import (
+    candidates,
+    codes,
+    coverage,
+    entry_points,
+    evaluation,
+    explanation,
+    maps,
+    markers,
+    neighbours,
+    nodes,
+    paths,
+    ranking,
+)
+from psev.app.queries.cohorts import contrast, signatures, trends
+from psev.app.queries.results import Result
 from psev.app.queries.runs import Runs, list_runs
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import Run
@@ -57,6 +72,17 @@ class Workspace:
     code = _of_current_run(codes.code)
     sssom = _of_current_run(coverage.sssom)
     coverage = _of_current_run(coverage.coverage)
+    embedding_map = _of_current_run(maps.embedding_map)
+    candidates = _of_current_run(candidates.candidates)
+    markers = _of_current_run(markers.markers)
+    heatmap = _of_current_run(evaluation.heatmap)
+    evaluation = _of_current_run(evaluation.evaluation)
+    count_cohort = _of_current_run(contrast.count_cohort)
+    cohort = _of_current_run(contrast.cohort)
+    explain_cohort = _of_current_run(contrast.explain_cohort)
+    trend = _of_current_run(trends.trend)
+    signature = _of_current_run(signatures.signature)
+    signatures = _of_current_run(signatures.signatures)
 
     def __init__(self, path: str | os.PathLike[str] = ".") -> None:
         self.path = Path(path).expanduser().resolve()
@@ -77,7 +103,7 @@ class Workspace:
             remedy = "Run `psev load` and `psev build` there, choose another --workspace, or try `psev demo`."
             raise NotBuiltError(f"Nothing has been built in {self.path}.", remedy)
         if run is None or run.id != id:
-            run = self._run = Run(self.layout.runs, id)
+            run = self._run = Run(self.layout, id)
         return run
 
     def runs(self, *, limit: int = DEFAULT_LIMIT, offset: int = 0) -> Runs:
@@ -107,10 +133,22 @@ class Workspace:
         report.notes[:0] = loaded
         return report
 
+    def evaluate(self, *, only: list[str] | None = None, progress: Progress | None = None) -> Result:
+        """Run the experiments, or `only` some, on the current run, and store their figures with it."""
+        from psev.app.evaluation.evaluate import evaluate
+        from psev.app.models.inputs import BuildInputs
+        from psev.engine.threads import usable_cores
+
+        settings, run = self._settings(), self.run
+        with self.layout.changing():
+            return evaluate(
+                BuildInputs.of(run, settings, self.layout.scratch, progress or Progress(), usable_cores()), only
+            )
+
     def export(
         self, what: str, output: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
     ) -> str:
-        """Write `neo4j-import` or `neo4j-browser` files to a new folder, and say what to do with them."""
+        """Write files for other tools to a new folder, and say what to do with them."""
         from psev.app.exports import export
 
         settings = self._settings()

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from psev.cli import exports, fetch, init, queries, workspaces
+from psev.cli import candidates, cohorts, evaluation, exports, fetch, init, markers, queries, runs, workspaces
 from psev.core.errors import PsevError
 
 app = typer.Typer(
@@ -16,11 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.add_typer(init.commands)
-app.add_typer(fetch.commands)
-app.add_typer(workspaces.commands)
-app.add_typer(queries.commands)
-app.add_typer(exports.commands)
+for _module in (init, fetch, workspaces, runs, queries, candidates, cohorts, markers, evaluation, exports):
+    app.add_typer(_module.commands)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Which nodes each EHR code stands for."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -57,6 +58,15 @@ class CodeBook:
     def codes_called(self, description: str) -> list[str]:
         wanted = {description.casefold() + ending for ending in ("", ", unspecified")}
         return [code for code, text in self.descriptions.items() if text.casefold() in wanted]
+
+    def listed_from(self, start: str, most: int) -> list[str]:
+        """The first codes that start so."""
+        first = bisect_left(self._codes, start)
+        return [code for code in self._codes[first : first + most] if code.startswith(start)]
+
+    @cached_property
+    def _codes(self) -> list[str]:
+        return sorted({*self.links, *self.descriptions})
 
     @cached_property
     def systems(self) -> list[str]:

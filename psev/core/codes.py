@@ -14,6 +14,7 @@ LOINC = "LOINC"
 RXNORM, NDC, UNII, DRUGBANK = "RXNORM", "NDC", "UNII", "DRUGBANK"
 OMOP = "OMOP"  # a concept id that the extract gives no other code for
 DRUG_NAME = "DRUG"  # a drug that the record names and gives no code for
+BMI = "LOINC:39156-5"
 ICD_SYSTEMS = (ICD9CM, ICD10CM, ICD10WHO)
 DIAGNOSIS_SYSTEMS = (*ICD_SYSTEMS, SNOMED)
 DRUG_SYSTEMS = (RXNORM, NDC, UNII, DRUGBANK, "ATC", DRUG_NAME)

@@ -35,6 +35,10 @@ class NotBuiltError(PsevError):
     """An earlier step has not been run."""
 
 
+class TooLittleDataError(PsevError):
+    """The inputs do not allow a model or an experiment. The others go on without it."""
+
+
 class BusyError(PsevError):
     """Another process is changing the workspace."""
 

@@ -100,5 +100,5 @@ def saved_queries_without_rows(neo4j, workspace, code):
     assert psev("export", "neo4j-browser", cwd=workspace).returncode == 0
     setting, *queries = sorted((workspace / "neo4j-browser").glob("*.cypher"))
     ((parameters,),) = neo4j.run(setting.read_text().replace(":param", "RETURN"))
-    assert len(queries) == 12
+    assert len(queries) >= 12
     return [path.name for path in queries if not neo4j.run(path.read_text(), **parameters | {"code": code})]

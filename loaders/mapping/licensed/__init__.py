@@ -3,10 +3,13 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+import pyarrow as pa
+
+from psev.core.codes import OMOP
 from psev.core.errors import InputError
 from psev.core.settings import MappingSettings
 from psev.loaders.mapping.licensed.leads import Lead
-from psev.loaders.mapping.licensed.omop import has_concepts, omop_leads
+from psev.loaders.mapping.licensed.omop import has_concepts, omop_ancestors, omop_leads
 from psev.loaders.mapping.licensed.umls import umls_leads
 from psev.loaders.tables import Reader
 
@@ -14,6 +17,30 @@ from psev.loaders.tables import Reader
 def read_leads(
     reader: Reader, settings: MappingSettings, own_folders: Sequence[Path], codes: Collection[str]
 ) -> dict[str, list[Lead]]:
+    found = [each for folder in _omop_folders(settings, own_folders) for each in omop_leads(reader, folder, codes)]
+    if settings.umls:
+        found += umls_leads(reader, settings.umls, codes)
+    leads: dict[str, list[Lead]] = {}
+    for code, lead in found:
+        leads.setdefault(code, []).append(lead)
+    return leads
+
+
+def read_descendants(
+    reader: Reader, settings: MappingSettings, own_folders: Sequence[Path], codes: Collection[str]
+) -> pa.Table | None:
+    """Each `ancestor` with its `descendants` among the events' codes and concepts, if a vocabulary tells them."""
+    if not (folders := _omop_folders(settings, own_folders)):
+        return None
+    concepts = reader.db.execute("SELECT DISTINCT concept FROM events WHERE concept IS NOT NULL").fetchall()
+    wanted = {*codes, *(f"{OMOP}:{concept}" for (concept,) in concepts)}
+    below: dict[str, list[str]] = {}
+    for code, above in sorted({pair for each in folders for pair in omop_ancestors(reader, each, wanted) if pair[1]}):
+        below.setdefault(above, []).append(code)
+    return pa.table({"ancestor": list(below), "descendants": list(below.values())}) if below else None
+
+
+def _omop_folders(settings: MappingSettings, own_folders: Sequence[Path]) -> list[Path]:
     """`own_folders` are OMOP extracts, which may or may not have come with their vocabulary."""
     folders = [folder for folder in own_folders if has_concepts(folder)]
     if settings.omop:
@@ -21,10 +48,4 @@ def read_leads(
             remedy = "Set `omop` under [mapping] to the folder of an unzipped Athena download."
             raise InputError.at(settings.omop, "this is not a folder with a CONCEPT table.", remedy)
         folders.append(settings.omop)
-    found = [each for folder in dict.fromkeys(folders) for each in omop_leads(reader, folder, codes)]
-    if settings.umls:
-        found += umls_leads(reader, settings.umls, codes)
-    leads: dict[str, list[Lead]] = {}
-    for code, lead in found:
-        leads.setdefault(code, []).append(lead)
-    return leads
+    return list(dict.fromkeys(folders))

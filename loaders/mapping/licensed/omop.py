@@ -37,6 +37,9 @@ _NAMES = f"""
     FROM {{}} JOIN reached ON concept = try_cast(concept_id AS BIGINT)
     WHERE relation != 'ancestor' OR lower(concept_class_id) = 'ingredient' OR lower(domain_id) = 'condition'
     ORDER BY ALL"""
+_ABOVE = f"""
+    SELECT DISTINCT code, unnest([{_CURIE}, '{OMOP}:' || concept])
+    FROM {{}} JOIN reached ON concept = try_cast(concept_id AS BIGINT) WHERE relation != 'ingredient'"""
 
 
 def has_concepts(folder: Path) -> bool:
@@ -44,6 +47,23 @@ def has_concepts(folder: Path) -> bool:
 
 
 def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tuple[str, Lead]]:
+    tables = _reach(reader, folder, codes)
+    return [
+        (code, Lead(relation, other, name, _DOMAINS.get(domain, "other"), route, distance or 0))
+        for part in tables.parts_of("concept")
+        for code, relation, other, name, domain, route, distance in _query(reader, part, _NAMES)
+        if other
+    ]
+
+
+def omop_ancestors(reader: Reader, folder: Path, codes: Collection[str]) -> list[tuple[str, str]]:
+    """Each code with each concept at or above it, by its id and by its own code. Nothing without CONCEPT_ANCESTOR."""
+    if not Folder(folder).parts_of("concept_ancestor"):
+        return []
+    return [pair for part in _reach(reader, folder, codes).parts_of("concept") for pair in _query(reader, part, _ABOVE)]
+
+
+def _reach(reader: Reader, folder: Path, codes: Collection[str]) -> Folder:
     register_wanted(reader, codes)
     reader.db.execute(
         """CREATE OR REPLACE TEMP TABLE reached
@@ -53,12 +73,7 @@ def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tup
     for table, step in _STEPS.items():
         for part in tables.parts_of(table):
             _query(reader, part, f"INSERT INTO reached {step}")
-    return [
-        (code, Lead(relation, other, name, _DOMAINS.get(domain, "other"), route, distance or 0))
-        for part in tables.parts_of("concept")
-        for code, relation, other, name, domain, route, distance in _query(reader, part, _NAMES)
-        if other
-    ]
+    return tables
 
 
 def _query(reader: Reader, path: Path, query: str) -> list[tuple[Any, ...]]:

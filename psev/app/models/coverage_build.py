@@ -5,10 +5,9 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from psev.app.models.coverage import FILE, Loss, Reach, SeenCode, Share, StoredCoverage
-from psev.app.models.findings import Finding, regrouped
+from psev.app.models.findings import Finding, Findings, regrouped
 from psev.app.models.inputs import BuildInputs
 from psev.app.storage.files import write_json
-from psev.app.storage.patients import read_findings
 from psev.app.storage.versions import Draft
 from psev.core.codebook import NORMAL, UNJUDGED
 from psev.core.codes import system_of
@@ -46,7 +45,7 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> None:
     position = {group: number for number, group in enumerate(members)}
     patients: Counter[_Group | Finding] = Counter()
     with inputs.progress.stage("Measuring coverage", len(manifest["parts"])) as advance:
-        for part in read_findings(inputs.snapshot, inputs.scratch):
+        for part in map(Findings.of, inputs.run.records.parts):
             patients.update(dict(zip(part.findings, part.has.sum(axis=0).tolist(), strict=True)))
             in_group = regrouped(
                 part, lambda each: [position[group] for group in groups_of.get(each, ())], len(members)

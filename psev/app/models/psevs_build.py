@@ -9,10 +9,10 @@ from operator import add
 import numpy as np
 from scipy.sparse import csr_array
 
-from psev.app.models.findings import Finding, regrouped
+from psev.app.models.cohorts_build import build_cohorts
+from psev.app.models.findings import Finding, Findings, regrouped
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.psevs import FOLDER, Psevs, StoredEntryPoint
-from psev.app.storage.patients import Findings, read_findings
 from psev.app.storage.versions import Draft
 from psev.core.arrays import Ints
 from psev.core.codes import domain_of
@@ -57,6 +57,7 @@ def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
             *(vectors.standard, vectors.standard_without_patients),
         ).save(draft.folder / FOLDER)
     draft.manifest[FOLDER] = {"entry_points": len(entry_points), "restart": RESTART, "tolerance": TOLERANCE}
+    build_cohorts(inputs, draft)
     by_type = Counter(nodes[each.node].type for each in entry_points)
     listed = ", ".join(f"{count:,} {type}" for type, count in sorted(by_type.items()))
     return f"Built a PSEV for each entry point with {inputs.min_patients} or more patients: {listed}."
@@ -116,8 +117,8 @@ class _Records:
 
     def _parts(self, stage: str) -> Iterator[tuple[Findings, csr_array]]:
         """Each part, with its (patients, nodes) matrix of ones."""
-        snapshot = self._inputs.snapshot
-        with self._inputs.progress.stage(stage, len(snapshot.manifest["parts"])) as advance:
-            for part in read_findings(snapshot, self._inputs.scratch):
+        parts = self._inputs.run.records.parts
+        with self._inputs.progress.stage(stage, len(parts)) as advance:
+            for part in map(Findings.of, parts):
                 yield part, regrouped(part, self._reached, len(self._nodes))
                 advance(1)

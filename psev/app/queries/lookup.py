@@ -15,6 +15,12 @@ def find_node(run: Run, text: str) -> int:
     return _only(run, text, _meant(run, text))
 
 
+def find_recorded_node(run: Run, text: str) -> int:
+    """Of the nodes that the text names, one with a PSEV comes first."""
+    meant = _meant(run, text)
+    return _only(run, text, [node for node in meant if node in run.psevs.row_of] or meant)
+
+
 def find_entry_point(run: Run, text: str) -> int:
     """The row of the PSEV that the text names."""
     row_of, meant = run.psevs.row_of, _meant(run, text)

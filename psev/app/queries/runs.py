@@ -22,6 +22,6 @@ class Runs(Page):
 
 def list_runs(current: Run, runs: Versions, limit: int, offset: int) -> Runs:
     ids = runs.ids()[::-1]
-    opened = (Run(runs, id) for id in ids[page(limit, offset)])
+    opened = (Run(current.layout, id) for id in ids[page(limit, offset)])
     items = [RunSummary(run.id, run.manifest["created"], run.id == current.id, run.min_patients) for run in opened]
     return Runs(current.id, current.notice, len(ids), items)

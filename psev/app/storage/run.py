@@ -1,34 +1,39 @@
 """A run's folder: written once by a build, then only read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from psev.app.models import coverage, psevs
-from psev.app.storage import files
+from psev.app.storage import files, records
+from psev.app.storage.layout import Layout
 from psev.app.storage.run_graph import RunGraph
-from psev.app.storage.versions import Versions
+from psev.app.storage.versions import Draft, Version, Versions
 from psev.core.codebook import CodeBook
-from psev.core.errors import NotBuiltError
+from psev.core.errors import NotFoundError
 from psev.core.graph import EdgeKey, Evidence, Graph
 from psev.engine.walk.adjacency import Adjacency, Bundles, Strand
 
+Part = TypeVar("Part")
 _PIN = Path("private", "snapshot.json")
 
 
 class Run:
-    """Each part is opened when a query first needs it. None needs `private/`."""
+    """Each part is opened when a query first needs it. Stored results need nothing from `private/`."""
 
-    def __init__(self, runs: Versions, id: str) -> None:
-        version = runs.open(id)
+    def __init__(self, layout: Layout, id: str, draft: Draft | None = None) -> None:
+        version = draft or layout.runs.open(id)
+        self.layout = layout
         self.id = id
         self.folder = version.folder
         self.manifest = version.manifest
         self.min_patients: int = version.manifest["settings"]["min_patients"]
         self.notice: str | None = version.manifest["settings"]["notice"]
-        self._reading = runs.reading
+        self._reading = layout.runs.reading
+        self._parts: dict[Path, Any] = {}
 
     @cached_property
     def graph(self) -> RunGraph:
@@ -59,10 +64,35 @@ class Run:
 
     @cached_property
     def psevs(self) -> psevs.Psevs:
-        if psevs.FOLDER not in self.manifest:
-            raise NotBuiltError("This run has no PSEVs.", 'Add "psev" to `models` in psev.toml, and build again.')
-        with self._reading(self.folder / psevs.FOLDER) as folder:
-            return psevs.Psevs.open(folder)
+        return self.model(psevs.FOLDER, psevs.Psevs.open)
+
+    @cached_property
+    def records(self) -> records.Records:
+        return self.private(records.FOLDER, records.Records)
+
+    @cached_property
+    def snapshot(self) -> Version:
+        return self.layout.snapshots.open(self.private(_PIN, files.read_json)["snapshot"])
+
+    def model(self, name: str, open: Callable[[Path], Part]) -> Part:
+        """A model's folder, opened once. If it was not built, the error says why."""
+        if name not in self.manifest:
+            why = self.manifest.get("not_built", {}).get(
+                name, f'Add "{name}" to `models` in psev.toml, and build again.'
+            )
+            raise NotFoundError(f"This run has no {name} model.", why)
+        return self._part(Path(name), open)
+
+    def private(self, path: Path, open: Callable[[Path], Part]) -> Part:
+        if path not in self._parts and not (self.folder / path).exists():
+            raise NotFoundError("This run does not hold the records.", "Run `psev build` where the records are.")
+        return self._part(path, open)
+
+    def _part(self, path: Path, open: Callable[[Path], Part]) -> Part:
+        if path not in self._parts:
+            with self._reading(self.folder / path) as whole:
+                self._parts[path] = open(whole)
+        return cast(Part, self._parts[path])
 
 
 def write_run_graph(run: Path, graph: Graph, adjacency: Adjacency, bundles: Bundles, codebook: CodeBook) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from psev.core.arrays import Bools, Ints
 from psev.core.errors import QueryError
-from psev.core.graph import Relation
+from psev.core.graph import EdgeKey, Evidence, Graph, Node, Relation
 from psev.core.identifiers import did_you_mean, fold
 from psev.engine.walk.adjacency import Adjacency, Bundles
 
@@ -27,6 +27,20 @@ class RunGraph:
 
     def label(self, node: int) -> tuple[str, str, str]:
         return self.ids[node], self.names[node], self.types[node]
+
+    def whole(self, evidence: dict[EdgeKey, Evidence]) -> Graph:
+        """The graph that the run was built from."""
+        owner = np.repeat(np.arange(len(self.ids), dtype=np.int32), self.adjacency.degree)
+        outgoing = [[strand.relation for strand in bundle if strand.outgoing] for bundle in self.bundles.strands]
+        sizes = np.array([len(relations) for relations in outgoing])
+        each = sizes[self.bundles.of_slot]
+        first = (sizes.cumsum() - sizes)[self.bundles.of_slot]
+        places = np.repeat(first - each.cumsum() + each, each) + np.arange(each.sum())
+        relation = np.array([relation for relations in outgoing for relation in relations], np.int32)[places]
+        nodes = list(map(Node, self.ids, self.names, self.types))
+        return Graph(
+            nodes, self.relations, owner.repeat(each), self.adjacency.neighbours.repeat(each), relation, evidence
+        )
 
     @cached_property
     def position(self) -> dict[str, int]:

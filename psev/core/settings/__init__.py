@@ -3,59 +3,27 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from platformdirs import user_cache_path
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    SecretStr,
-    ValidationError,
-    ValidationInfo,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from psev.core.errors import InputError
-from psev.core.identifiers import did_you_mean
+from psev.core.sections import LocalPath, LocalPaths, LowerCase, OneOrMore, Section, problems_of
+from psev.core.settings.embeddings import EmbeddingSettings
+from psev.core.settings.evaluation import EvaluationSettings
+from psev.core.settings.markers import MarkerSettings
+from psev.core.settings.operations import ClusterSettings, RecomputeSettings
 
 SETTINGS_FILE = "psev.toml"
-
-
-def _beside_settings(path: Path, info: ValidationInfo) -> Path:
-    assert info.context is not None
-    return Path(info.context["folder"], path.expanduser())
-
-
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str | dict) else value
+ModelName = Literal["psev", "embeddings", "markers", "candidates"]
 
 
 def _bolt_uri(uri: str) -> str:
     if not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?://[^@/\s]+/?", uri):
         raise ValueError("write it as bolt://localhost:7687, with the password in PSEV_NEO4J_PASSWORD")
     return uri
-
-
-LocalPath = Annotated[Path, AfterValidator(_beside_settings)]
-LocalPaths = Annotated[list[LocalPath], BeforeValidator(_as_list)]
-LowerCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown_keys(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
-            if key not in cls.model_fields:
-                hint = did_you_mean(key, cls.model_fields, cutoff=0)
-                raise ValueError(f"unknown key '{key}'. {hint}Known here: {', '.join(cls.model_fields)}")
-        return given
 
 
 class GraphSettings(Section):
@@ -133,13 +101,18 @@ class Neo4jSettings(Section):
 class Settings(Section):
     sources: LocalPath | None = None
     min_patients: Annotated[int, Field(ge=1, strict=True)] = 11
-    models: Annotated[list[Literal["psev"]], Field(min_length=1)] = ["psev"]
+    models: Annotated[list[ModelName], Field(min_length=1)] = list(get_args(ModelName))
     notice: str | None = None
     graph: GraphSettings = GraphSettings()
-    ehr: Annotated[list[EhrSettings], BeforeValidator(_as_list), Field(min_length=1)]
+    ehr: Annotated[list[EhrSettings], OneOrMore, Field(min_length=1)]
     mapping: MappingSettings = MappingSettings()
     gwas: GwasSettings = GwasSettings()
     neo4j: Neo4jSettings | None = None
+    embeddings: EmbeddingSettings = EmbeddingSettings()
+    markers: MarkerSettings = MarkerSettings()
+    evaluation: EvaluationSettings = EvaluationSettings()
+    recompute: RecomputeSettings = RecomputeSettings()
+    cluster: ClusterSettings | None = None
 
     @property
     def sources_folder(self) -> Path:
@@ -171,10 +144,4 @@ def read_settings(folder: Path) -> Settings:
         remedy = "Save it as TOML in UTF-8. A path or pattern with backslashes goes in 'single quotes'."
         raise InputError.at(path, f"{error}.", remedy) from None
     except ValidationError as error:
-        problems = (
-            ".".join(str(part + 1) if isinstance(part, int) else part for part in problem["loc"])
-            + f": {problem['msg'].removeprefix('Value error, ')}"
-            for problem in error.errors()
-        )
-        cause = "; ".join(problem.removeprefix(": ") for problem in problems)
-        raise InputError.at(path, f"{cause}.", "Correct the setting.") from None
+        raise InputError.at(path, f"{problems_of(error.errors())}.", "Correct the setting.") from None

@@ -1,0 +1,7 @@
+"""Measured quality."""
+
+from fastapi import APIRouter
+
+from psev.api.strict_route import StrictRoute
+
+router = APIRouter(prefix="/v1", tags=["Evaluation"], route_class=StrictRoute)

@@ -1,0 +1,1 @@
+"""From the definition of a cohort to its people."""

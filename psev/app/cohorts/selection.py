@@ -1,0 +1,264 @@
+"""Which people meet a cohort's criteria."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from psev.app.cohorts.naming import Namer
+from psev.app.storage.records import SEXES, Events
+from psev.app.storage.run import Run
+from psev.core.arrays import Bools, Floats
+from psev.core.codebook import ABNORMAL, HIGH, LOW
+from psev.core.cohorts import All, AnyOf, Attribute, Bounds, Criterion, Dated, Has, Measure, Not, People, Table, Value
+from psev.core.errors import QueryError
+from psev.core.privacy import shown_count
+
+EPOCH = date(1970, 1, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    text: str
+    """The criterion in words, with names as they were understood. It holds no person's id."""
+    members: Bools  # (people,)
+    first_day: Floats | None = None
+    """(people,) The earliest date on which a member met a `has` or joined a list; else NaN. None if none has one."""
+    parts: tuple["Selection", ...] = ()
+    """Those that `all` joined, for the attrition."""
+
+
+class Selector:
+    """Selects the cohorts of one query."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._records = run.records
+        self._namer = Namer(run)
+        self.defining: set[int] = set()
+        """The kinds of event that any criterion named."""
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self._namer.notes)
+
+    def note(self, text: str) -> None:
+        self._namer.notes[text] = None
+
+    def require_enough(self, members: Bools, what: str) -> None:
+        """The same words for no patients and for a few."""
+        if np.count_nonzero(members) < self._run.min_patients:
+            self._namer.refuse_rare_names()
+            cause = f"{what} has fewer than {self._run.min_patients} patients, or none."
+            raise QueryError(" ".join([cause, *self.notes]), "Widen the criteria.")
+
+    def select(self, criterion: Criterion) -> Selection:
+        match criterion:
+            case All() | AnyOf():
+                return self._joined(criterion)
+            case Not():
+                inner = self.select(criterion.part)
+                return Selection(f"not ({inner.text})", ~inner.members)
+            case Has():
+                return self._has(criterion)
+            case Value():
+                return self._value(criterion)
+            case Attribute(sex=None):
+                values = self.attribute(criterion.attribute)
+                return Selection(f"{criterion.attribute}{_bounds_text(criterion)}", _within(values, criterion))
+            case Attribute():
+                if not self._records.sex.any():
+                    raise QueryError("The records give nobody's sex.", "Name its column under [[ehr]], and load again.")
+                return Selection(f"sex is {criterion.sex}", self._records.sex == SEXES.index(str(criterion.sex)))
+            case People():
+                return self._people(criterion.people, criterion.dates, "in a list of people")
+            case Table():
+                from psev.loaders.cohort_tables import read_cohort_table  # DuckDB is slow to import.
+
+                ids, dates, notes = read_cohort_table(criterion.table, criterion.id)
+                self._namer.notes.update(dict.fromkeys(notes))
+                return self._people(ids, dates, f"in {criterion.table.name}")
+
+    def attribute(self, name: str) -> Floats:
+        if name == "record_size":
+            return self._records.record_size.astype(float)
+        if np.isnan(self._records.age).all():
+            raise QueryError("The records give nobody's age.", "Name its column under [[ehr]], and load again.")
+        # Somebody of 64.7 is 64, and meets `max: 64`.
+        years: Floats = np.floor(self._records.age)
+        return years
+
+    def values(self, measure: Measure) -> tuple[str, Floats]:
+        """What was measured, and each person's one value, or NaN."""
+        text, events = self._results(measure, numbers=True)
+        return text, self._picked(events, measure.pick)
+
+    def _joined(self, criterion: All | AnyOf) -> Selection:
+        is_all, parts, first_day = isinstance(criterion, All), [], None
+        members = np.full(self._records.people, is_all)
+        for each in criterion.parts:
+            part = self.select(each)
+            (np.logical_and if is_all else np.logical_or)(members, part.members, out=members)
+            if part.first_day is not None:
+                first_day = part.first_day if first_day is None else np.fmin(first_day, part.first_day)
+            parts.append(Selection(part.text, part.members))
+        text = (" and " if is_all else " or ").join(
+            f"({part.text})" if isinstance(each, All | AnyOf) else part.text
+            for part, each in zip(parts, criterion.parts, strict=True)
+        )
+        first_day = None if first_day is None else np.where(members, first_day, np.nan)
+        return Selection(text, members, first_day, tuple(parts) if is_all else ())
+
+    def _has(self, criterion: Has) -> Selection:
+        named = [self._namer.kinds(text, descendants=criterion.descendants) for text in criterion.has]
+        text, events = self._events(named, criterion)
+        if criterion.min_dates == 1:
+            members = self._having(events)
+        else:
+            self._require_dates("min_dates")
+            dated = events.where(~np.isnan(events.day))
+            person, _ = np.unique([dated.person, np.floor(dated.day).astype(np.int64)], axis=1)
+            members = np.bincount(person, minlength=self._records.people) >= criterion.min_dates
+            text += f" on {criterion.min_dates} or more days"
+        first_day = self._reduced(np.fmin, events.where(members[events.person]), "day")
+        return Selection(f"has {text}" + " or a descendant" * criterion.descendants, members, first_day)
+
+    def _value(self, criterion: Value) -> Selection:
+        has_bounds = criterion.min is not None or criterion.max is not None
+        text, events = self._results(criterion, numbers=has_bounds)
+        if criterion.pick in ("latest", "first"):
+            events = self._at_end(events, criterion.pick)
+        if has_bounds and criterion.pick == "any":
+            events = events.where(_within(events.value, criterion))
+        elif has_bounds:
+            events = events.where(_within(self._picked(events, criterion.pick), criterion)[events.person])
+        if criterion.outcome:
+            wanted = (HIGH, LOW, ABNORMAL) if criterion.outcome == ABNORMAL else (criterion.outcome,)
+            kinds = [kind for kind in np.unique(events.kind).tolist() if self._records.kinds[kind].outcome in wanted]
+            events = events.where(np.isin(events.kind, kinds))
+        text += _bounds_text(criterion) + (f" is {criterion.outcome}" if criterion.outcome else "")
+        return Selection(f"{criterion.pick} {text}", self._having(events))
+
+    def _results(self, measure: Measure, *, numbers: bool) -> tuple[str, Events]:
+        text, events = self._events([self._namer.measurement(text) for text in measure.value], measure)
+        if numbers:
+            is_number = ~np.isnan(events.value)
+            if lacking := np.count_nonzero(self._having(events) & ~self._having(events.where(is_number))):
+                self.note(
+                    f"Patients whose only results of {text} are not numbers, such as <0.01: {self._shown(lacking)}."
+                )
+            events = events.where(is_number)
+        return text, self._in_one_unit(text, events, measure.unit) if numbers or measure.unit else events
+
+    def _in_one_unit(self, text: str, events: Events, asked: str | None) -> Events:
+        """Results with no unit count only where no second unit is in common use."""
+        kinds = np.flatnonzero(np.bincount(events.kind))
+        units = np.array([_plain_unit(self._records.kinds[kind].unit) for kind in kinds.tolist()], str)
+        if asked is None and len(set(units)) <= 1:
+            return events
+        in_unit = {unit: np.isin(events.kind, kinds[units == unit]) for unit in sorted(set(units.tolist()))}
+        people = {unit: np.count_nonzero(self._having(events.where(rows))) for unit, rows in in_unit.items()}
+        common = [unit for unit in people if unit and people[unit] >= self._run.min_patients]
+        chosen = _plain_unit(asked) if asked is not None else max(common or people, key=lambda unit: people[unit])
+        if (asked is None and len(common) > 1) or (asked is not None and chosen not in in_unit):
+            cause = f"{text} is recorded in {' and '.join(common) or 'no common unit'}."
+            raise QueryError(cause, "Give the `unit` that you mean; units are never pooled or converted.")
+        kept = in_unit[chosen] | (in_unit.get("", False) if common in ([], [chosen]) else False)
+        if others := np.count_nonzero(self._having(events.where(~kept))):
+            self.note(f"Patients with results of {text} in another unit, which are left out: {self._shown(others)}.")
+        return events.where(kept)
+
+    def _events(self, named: list[tuple[str, list[int]]], dated: Dated) -> tuple[str, Events]:
+        kinds = sorted({kind for _, kinds in named for kind in kinds})
+        self.defining.update(kinds)
+        text = " or ".join(name for name, _ in named[:3]) + f" or {len(named) - 3:,} more" * (len(named) > 3)
+        events = self._records.events(kinds)
+        if not (dated.since or dated.until or dated.window):
+            return text, events
+        self._require_dates("a time window")
+        day = np.floor(events.day)
+        kept = _between(day, *(day_of(end) if end else None for end in (dated.since, dated.until)))
+        text += f" since {dated.since}" * bool(dated.since) + f" until {dated.until}" * bool(dated.until)
+        if window := dated.window:
+            name, index = self.index_days(window.index)
+            kept &= _between(day - index[events.person], window.start, window.end)
+            ends = (
+                f" {word} day {end}" for word, end in (("from", window.start), ("to", window.end)) if end is not None
+            )
+            text += f"{''.join(ends)} of {name}"
+        if undated := np.count_nonzero(self._having(events.where(np.isnan(day)))):
+            self.note(f"Patients with undated records of {text}, which are in no window: {self._shown(undated)}.")
+        return text, events.where(kept)
+
+    def index_days(self, index: date | Criterion) -> tuple[str, Floats]:
+        """Each person's index date as a whole day, or NaN."""
+        if isinstance(index, date):
+            return str(index), np.full(self._records.people, day_of(index))
+        selection = self.select(index)
+        if selection.first_day is None:
+            raise QueryError(f"'{selection.text}' gives no index date.", "Use `has`, or people with their `dates`.")
+        return f"({selection.text})", np.floor(selection.first_day)
+
+    def _people(self, ids: list[str], dates: list[date] | list[date | None] | None, text: str) -> Selection:
+        position = self._records.position
+        people = np.array([position.get(id.strip(), -1) for id in ids], np.int64)
+        if unknown := len({id for id, person in zip(ids, people.tolist(), strict=True) if person < 0}):
+            self.note(f"Listed people who have no records: {self._shown(unknown)}.")
+        days = np.array([day_of(each) if each else np.nan for each in dates or [None] * len(ids)])
+        events = Events(people, people, days, days).where(people >= 0)
+        return Selection(text, self._having(events), self._reduced(np.fmin, events, "day") if dates else None)
+
+    def _at_end(self, events: Events, pick: str) -> Events:
+        """Each person's latest or first results. Undated ones count only for a person who has no other."""
+        end = self._reduced(np.fmax if pick == "latest" else np.fmin, events, "day")[events.person]
+        return events.where((events.day == end) | np.isnan(end))
+
+    def _picked(self, events: Events, pick: str) -> Floats:
+        """Results of the same moment are averaged, so that the order of rows does not matter."""
+        if pick in ("min", "max"):
+            return self._reduced(np.fmin if pick == "min" else np.fmax, events, "value")
+        if pick != "mean":
+            events = self._at_end(events, pick)
+        # From the lowest, so that the mean of equal values is that value exactly.
+        lowest = self._reduced(np.fmin, events, "value")
+        above = np.bincount(events.person, events.value - lowest[events.person], self._records.people)
+        mean: Floats = lowest + above / np.maximum(np.bincount(events.person, minlength=self._records.people), 1)
+        return mean
+
+    def _reduced(self, choose: np.ufunc, events: Events, column: str) -> Floats:
+        chosen = np.full(self._records.people, np.nan)
+        choose.at(chosen, events.person, getattr(events, column))
+        return chosen
+
+    def _having(self, events: Events) -> Bools:
+        having = np.zeros(self._records.people, bool)
+        having[events.person] = True
+        return having
+
+    def _require_dates(self, what: str) -> None:
+        if not self._records.has_dates:
+            raise QueryError(f"The records have no dates, which {what} needs.", "Leave it out.")
+
+    def _shown(self, count: int | np.integer) -> str:
+        return shown_count(int(count), self._run.min_patients)
+
+
+def day_of(when: date) -> float:
+    return float(when.toordinal() - EPOCH.toordinal())
+
+
+def _between(values: Floats, low: float | None, high: float | None) -> Bools:
+    return (values >= (-np.inf if low is None else low)) & (values <= (np.inf if high is None else high))
+
+
+def _within(values: Floats, bounds: Bounds) -> Bools:
+    return _between(values, bounds.min, bounds.max)
+
+
+def _bounds_text(bounds: Bounds) -> str:
+    ends = [f"{sign} {end:g}" for sign, end in (("≥", bounds.min), ("≤", bounds.max)) if end is not None]
+    return f" {' and '.join(ends)}" if ends else ""
+
+
+def _plain_unit(unit: str) -> str:
+    return "".join(unit.lower().replace("^", "").split())

@@ -1,0 +1,1 @@
+"""The queries that read the records, and so need the analyst key."""

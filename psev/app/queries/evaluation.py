@@ -1,0 +1,12 @@
+"""Measured quality."""
+
+from psev.app.queries.results import Result
+from psev.app.storage.run import Run
+
+
+def evaluation(run: Run) -> Result:
+    raise NotImplementedError
+
+
+def heatmap(run: Run) -> Result:
+    raise NotImplementedError

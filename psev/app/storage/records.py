@@ -1,0 +1,134 @@
+"""A run's private index of the records: events as arrays, sorted by kind, so that a criterion reads only its own."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from psev.app.storage import files
+from psev.core.arrays import Floats, Ints
+from psev.core.codes import system_of
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+FOLDER = Path("private", "records")
+SEXES = ("unknown", "female", "male", "other")
+EVENT_COLUMNS = ("person", "day", "value")
+
+
+class Kind(NamedTuple):
+    """What events have in common. Missing texts are empty, and a missing concept is 0."""
+
+    code: str
+    outcome: str
+    concept: int
+    unit: str
+
+
+class Events(NamedTuple):
+    kind: Ints
+    person: Ints
+    day: Floats  # since 1970, with the time of day as a fraction; NaN if there is no date
+    value: Floats  # NaN if there is none
+
+    def where(self, kept: NDArray[Any]) -> "Events":
+        return Events(*(column[kept] for column in self))
+
+
+@dataclass(frozen=True, eq=False)
+class RecordPart:
+    """Whole people, numbered in the order of their ids."""
+
+    folder: Path
+    kinds: list[Kind]  # ascending
+    starts: Ints  # (kinds + 1,) kind k has the events from starts[k] to starts[k + 1]
+    person: Ints
+    day: Floats
+    value: Floats
+    age: Floats  # (people,) at their latest record, or NaN
+    sex: Ints  # (people,) positions in SEXES
+
+    @classmethod
+    def open(cls, folder: Path) -> "RecordPart":
+        arrays = (files.map_array(folder / f"{name}.npy") for name in ("starts", *EVENT_COLUMNS, "age", "sex"))
+        return cls(folder, [Kind(*kind) for kind in files.read_json(folder / "kinds.json")], *arrays)
+
+    def has(self, kept: NDArray[np.bool_] | None = None) -> "csr_array":
+        """(people, kinds), 1 where a person has such an event among those kept."""
+        from scipy.sparse import csc_array
+
+        counted = np.ones(len(self.person), np.int32) if kept is None else kept.astype(np.int32)
+        events = csc_array((counted, self.person, self.starts), shape=(len(self.age), len(self.kinds))).tocsr()
+        events.sum_duplicates()
+        events.eliminate_zeros()
+        has: csr_array = events.sign()
+        return has
+
+    def ids(self) -> list[str]:
+        ids: list[str] = files.read_table(self.folder / "people.parquet")["person"].to_pylist()
+        return ids
+
+
+class Records:
+    """All parts as one. People are numbered part after part, and kinds in ascending order."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.parts = [RecordPart.open(part) for part in sorted(folder.glob("part=*"))]
+        self.offsets = np.cumsum([0, *(len(part.age) for part in self.parts)])
+        self.people = int(self.offsets[-1])
+        self.age = np.concatenate([part.age for part in self.parts])
+        self.sex = np.concatenate([part.sex for part in self.parts])
+        self.kinds = sorted({kind for part in self.parts for kind in part.kinds})
+        number = {kind: position for position, kind in enumerate(self.kinds)}
+        self.kind_numbers = [np.array([number[kind] for kind in part.kinds]) for part in self.parts]
+        self.record_size: Ints = np.concatenate([files.map_array(part.folder / "sizes.npy") for part in self.parts])
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [id for part in self.parts for id in part.ids()]
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        return {id: person for person, id in enumerate(self.ids)}
+
+    @cached_property
+    def of_code(self) -> dict[str, list[int]]:
+        """The kinds of each code, with the codes in ascending order."""
+        kinds = defaultdict(list)
+        for number, kind in enumerate(self.kinds):
+            kinds[kind.code].append(number)
+        return dict(kinds)
+
+    @cached_property
+    def systems(self) -> list[str]:
+        return sorted(set(map(system_of, self.of_code)))
+
+    @cached_property
+    def has_dates(self) -> bool:
+        return any(not np.isnan(part.day).all() for part in self.parts)
+
+    @cached_property
+    def reach(self) -> Ints:
+        """(pairs, 2): a kind, and a node that it leads to."""
+        return files.map_array(self.folder / "reach.npy")
+
+    def kinds_from(self, start: str) -> range:
+        """Those whose code starts so."""
+        return range(bisect_left(self.kinds, (start,)), bisect_left(self.kinds, (start + "\U0010ffff",)))
+
+    def events(self, kinds: Sequence[int] | Ints) -> Events:
+        found = []
+        for part, numbers, offset in zip(self.parts, self.kind_numbers, self.offsets.tolist(), strict=False):
+            own = np.flatnonzero(np.isin(numbers, kinds))
+            starts, sizes = part.starts[own], part.starts[own + 1] - part.starts[own]
+            rows = np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
+            found.append((np.repeat(numbers[own], sizes), part.person[rows] + offset, part.day[rows], part.value[rows]))
+        return Events(*(np.concatenate(column) for column in zip(*found, strict=True)))

@@ -1,0 +1,5 @@
+"""Candidate genes."""
+
+from typer import Typer
+
+commands = Typer()

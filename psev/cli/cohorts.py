@@ -1,0 +1,5 @@
+"""Cohorts and signatures."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""Measured quality."""
+
+from typer import Typer
+
+commands = Typer()

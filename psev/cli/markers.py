@@ -1,0 +1,5 @@
+"""Lab-marker studies."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""Runs and recomputes."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,7 @@
+"""The table [embeddings]."""
+
+from psev.core.sections import Section
+
+
+class EmbeddingSettings(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The table [evaluation]."""
+
+from psev.core.sections import Section
+
+
+class EvaluationSettings(Section):
+    pass
