@@ -1,0 +1,1 @@
+"""How well a ranking recovers edges, and the controls that it has to beat."""
