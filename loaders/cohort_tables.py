@@ -1,29 +1,35 @@
-"""People who were chosen elsewhere: an OHDSI cohort table, or any table with a column of their ids."""
+"""Lists that were made elsewhere: an OHDSI cohort table or any other of people, and gene sets."""
 
 import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
 from psev.core.errors import InputError
 from psev.core.limits import MAX_PEOPLE
 from psev.loaders.ehr.events import prepare
-from psev.loaders.ehr.folders import read_columns
-from psev.loaders.ehr.headers import HEADERS
+from psev.loaders.ehr.headers import HEADERS, find_field
 from psev.loaders.ehr.times import read_times, time_sql
-from psev.loaders.tables import Reader, connect
+from psev.loaders.tables import Reader, Table, connect, named
 
-_PERSON = "|".join([*HEADERS["person"], "subject_id"])
-_OPTIONAL = "definition|cohort_definition_id|cohort_id time|cohort_start_date|index_date|start_date|date"
+_GENE = ("gene", "genes", "symbol", "gene_symbol", "hgnc_symbol", "gene_name", "entrez", "entrez_id", "gene_id")
+_BESIDE_PERSON = {
+    "definition": ("cohort_definition_id", "cohort_id"),
+    "time": ("cohort_start_date", "index_date", *HEADERS["time"]),
+}
+
+
+def read_gene_list(path: Path) -> list[str]:
+    with _listing(path, "gene", _GENE) as table:
+        rows = table.reader.db.execute(f"SELECT identifier(gene) FROM {table.name} WHERE gene IS NOT NULL").fetchall()
+    return [gene for (gene,) in rows if gene]
 
 
 def read_cohort_table(path: Path, definition: int | None) -> tuple[list[str], list[date | None] | None, list[str]]:
     """The people, their index dates if it has any, and what was left out."""
-    with tempfile.TemporaryDirectory() as scratch, connect(Path(scratch)) as db:
-        prepare(reader := Reader(db, Path(scratch)), None)
-        try:
-            table = read_columns(reader, path, _PERSON, _OPTIONAL)
-        except InputError as error:
-            raise InputError(error.cause, "Give a table with a column subject_id, person_id or person.") from None
+    with _listing(path, "person", HEADERS["person"], **_BESIDE_PERSON) as table:
+        reader, db = table.reader, table.reader.db
         held = db.execute(f"SELECT DISTINCT identifier(definition) FROM {table.name} ORDER BY 1").fetchall()
         definitions = [each for (each,) in held if each]
         if (str(definition) not in definitions) if definition is not None else len(definitions) > 1:
@@ -52,3 +58,24 @@ def read_cohort_table(path: Path, definition: int | None) -> tuple[list[str], li
     dates = [when for _, when in found]
     notes = [f"{path.name} has {each.what}, first in row {each.first_row}." for each in reader.left_out]
     return [person for person, _ in found], dates if any(dates) else None, notes
+
+
+@contextmanager
+def _listing(path: Path, item: str, names: Sequence[str], **beside: Sequence[str]) -> Iterator[Table]:
+    """A table with a column of one of the `names`; or a bare list, in one column or one row."""
+    with tempfile.TemporaryDirectory() as scratch, connect(Path(scratch)) as db:
+        prepare(reader := Reader(db, Path(scratch)), None)
+        try:
+            table = reader.open(path, named(*names, *(name for each in beside.values() for name in each)))
+        except InputError as error:
+            raise InputError(error.cause, "Check the path and the file.") from None
+        column = find_field(table, names)
+        others = {name: find_field(table, each) for name, each in beside.items()}
+        table.read({item: column or 0, **others}, may_be_empty=True)
+        if column is None:
+            first_line = list(filter(None, table.header))
+            if len(first_line) > 1 and table.count_where(f"{item} IS NOT NULL")[0]:
+                raise table.missing(item, f"Call the column `{item}`, or give a list with one on each line.")
+            if table.text:
+                db.execute(f"INSERT INTO {table.name} ({item}) SELECT unnest($1)", [first_line])
+        yield table

@@ -20,7 +20,7 @@ _RUN = 256
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _add_rows(typing_context: Any, total: Any, y: Any, rows: Any, start: Any, stop: Any) -> Any:
+def add_rows(typing_context: Any, total: Any, y: Any, rows: Any, start: Any, stop: Any) -> Any:
     """`total += y[rows[start:stop]].sum(axis=0)`, with the running sum held in vector registers."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -92,7 +92,7 @@ def sweep(
         for lane in range(LANES):
             total[lane] = 0
         for run in range(start, stop, _RUN):
-            _add_rows(total, y, neighbours, run, min(run + _RUN, stop))
+            add_rows(total, y, neighbours, run, min(run + _RUN, stop))
         while next_source < len(sources) and sources[next_source] == node:
             total[lanes[next_source]] += restart / damping
             next_source += 1

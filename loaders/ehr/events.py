@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from psev.core.codebook import ABNORMAL, HIGH, LOW, NORMAL, UNJUDGED
+from psev.core.codebook import ABNORMAL, ADULT_AGE, FLAGS, HIGH, LOW, NORMAL, UNJUDGED
 from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, listed_in_cell, system_name, system_of
 from psev.core.settings import Columns, EhrSettings
 from psev.loaders.ehr.numbers import HAS_COMMA, number_sql
 from psev.loaders.ehr.parts import EventParts
-from psev.loaders.ehr.ranges import ADULT_AGE, create_ranges
+from psev.loaders.ehr.ranges import create_ranges
 from psev.loaders.ehr.spelling import LAB_ITEM, Spelling, readings
 from psev.loaders.ehr.times import read_times, time_sql
 from psev.loaders.tables import Reader, Table
@@ -20,12 +20,6 @@ MAX_DISTINCT_CODES = 2_000_000
 _PLACES = 100  # Positions leave this much room for the codes that one cell lists.
 
 _FIELDS = (*Columns.model_fields, "concept", "aliases", "is_measurement", "left_out")
-_FLAGS = {
-    HIGH: ("h", "hh", "hu", "hi", "high", "critical high", ">", "above"),
-    LOW: ("l", "ll", "lu", "lo", "low", "critical low", "<", "below"),
-    ABNORMAL: ("a", "aa", "abn", "abnormal", "critical", "pos", "positive", "*", "y", "yes", "true", "1"),
-    NORMAL: ("n", "normal", "neg", "negative", "no", "false", "0"),
-}
 _MACROS = r"""
 CREATE MACRO filled(cell) AS CASE WHEN strlen(cell) > 4 OR cell NOT IN
     ('NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'NaN', 'nan', 'None', '\N', '.', '-', '?') THEN cell END;
@@ -170,7 +164,7 @@ class Intake:
                     CASE WHEN value[1] IN ('<', '>', '≤', '≥') THEN {number("ltrim(value, '<>≤≥= ')")} END AS bound,
                     filled(unit) AS unit, {number("low")} AS low, {number("high")} AS high,
                     CASE WHEN flag IS NULL THEN NULL
-                        {" ".join(f"WHEN lower(flag) IN {names} THEN '{flag}'" for flag, names in _FLAGS.items())}
+                        {" ".join(f"WHEN lower(flag) IN {names} THEN '{flag}'" for flag, names in FLAGS.items())}
                         END AS flag,
                     coalesce(measured, cell.is_measurement::BOOLEAN,
                         coalesce(filled(value), filled(low), filled(high), filled(flag)) IS NOT NULL) AS measured,

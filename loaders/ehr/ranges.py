@@ -8,7 +8,6 @@ from psev.loaders.ehr.folders import read_columns
 from psev.loaders.tables import Reader
 
 RANGES_FILE = "vocab/labs/LAB_DETAILS.csv.gz"
-ADULT_AGE = 18
 
 # Model-written: the LOINC tests of each analyte in the file. Left out are the ranges that are in another unit than
 # stated (vitamins D and B12), and those that many healthy adults miss (MPV, white-cell shares). Glucose is fasting.

@@ -18,3 +18,10 @@ Host = Annotated[str, Option(help="Any address but loopback needs PSEV_READER_KE
 Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")]
 
 HERE = Path()
+
+
+def cohort_from(text: str) -> str | dict[str, object]:
+    """A code, prefix or node; JSON; a .json file; or a table of people."""
+    from psev.app.cohorts.arguments import definition_in
+
+    return definition_in(text)

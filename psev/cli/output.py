@@ -26,7 +26,7 @@ def show(result: "Result", format: str) -> None:
         say("\n".join(notes))
     elif format == "table":
         tables, total = result.tables(), getattr(result, "total", 0)
-        rows = tables[-1]
+        rows = tables[-1] if tables else []
         more = [f"{len(rows):,} of {total:,} shown; see --limit and --offset."] if total > len(rows) else []
         text = _printable("\n".join([*notes, *(line for table in tables for line in _table(table)), *more]))
         print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)

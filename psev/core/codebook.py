@@ -10,6 +10,13 @@ from psev.core.codes import nearest_listed, system_of
 
 # A measurement's outcome. Only the first three are abnormal, and only those reach an entry point.
 HIGH, LOW, ABNORMAL, NORMAL, UNJUDGED = "high", "low", "abnormal", "normal", "unjudged"
+FLAGS = {
+    HIGH: ("h", "hh", "hu", "hi", "high", "critical high", ">", "above"),
+    LOW: ("l", "ll", "lu", "lo", "low", "critical low", "<", "below"),
+    ABNORMAL: ("a", "aa", "abn", "abnormal", "critical", "pos", "positive", "*", "y", "yes", "true", "1"),
+    NORMAL: ("n", "normal", "neg", "negative", "no", "false", "0"),
+}
+ADULT_AGE = 18  # Typical ranges hold from here on.
 
 # The route of a link that comes from one of our own tables and from no published source.
 MODEL_WRITTEN = "model-written"

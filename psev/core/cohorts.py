@@ -1,9 +1,10 @@
 """The cohort language. A cohort is data, never SQL."""
 
 import re
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import (
     BeforeValidator,
@@ -26,8 +27,16 @@ Days = Annotated[StrictInt, Field(ge=-100_000, le=100_000)]
 Names = Annotated[list[str], OneOrMore, Field(min_length=1, max_length=MAX_CODES)]
 # An id that arrives as a fraction may have lost digits, so only whole numbers become text.
 PersonId = Annotated[str, BeforeValidator(lambda id: str(id) if hasattr(id, "__index__") else id)]
-Sex = Literal["unknown", "female", "male", "other"]
 _SEX_LETTERS = {"f": "female", "m": "male"}
+Sex = Annotated[
+    Literal["unknown", "female", "male", "other"],
+    BeforeValidator(lambda sex: _SEX_LETTERS.get(str(sex), sex)),
+    LowerCase,
+]
+Definition = str | Mapping[str, Any] | Section
+"""What a Python caller gives."""
+Adjustment = Literal["record_size", "age", "sex"]
+ADJUSTMENTS: tuple[Adjustment, ...] = get_args(Adjustment)
 _KEYS = ("all", "any", "not", "has", "value", "attribute", "people", "table")
 
 
@@ -51,11 +60,14 @@ def _is_date(given: Any) -> bool:
     return isinstance(given, date) or (isinstance(given, str) and bool(re.fullmatch(r"\d{4}-\d\d?-\d\d?", given)))
 
 
+Index = Annotated[
+    Annotated[date, Tag("(date)")] | Annotated["Criterion", Tag("(cohort)")],
+    Discriminator(lambda given: "(date)" if _is_date(given) else "(cohort)"),
+]
+
+
 class Window(Section):
-    index: Annotated[
-        Annotated[date, Tag("(date)")] | Annotated["Criterion", Tag("(cohort)")],
-        Discriminator(lambda given: "(date)" if _is_date(given) else "(cohort)"),
-    ]
+    index: Index
     """One date for everybody, or a cohort, for each person's first date in it."""
     start: Days | None = None
     """The first day that counts, from the index date: -365 is a year before."""
@@ -120,9 +132,7 @@ class Value(Bounds, Measure):
 
 class Attribute(Bounds):
     attribute: Annotated[Literal["age", "sex", "record_size"], LowerCase]
-    sex: Annotated[Sex | None, BeforeValidator(lambda sex: _SEX_LETTERS.get(str(sex), sex)), LowerCase] = Field(
-        None, alias="is"
-    )
+    sex: Sex | None = Field(None, alias="is")
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -208,10 +218,42 @@ def _check_order(section: Section, first: str, last: str) -> None:
         raise ValueError(f"`{first}` is past `{last}`")
 
 
+class GeneSet(Section):
+    genes: Annotated[list[str], Field(min_length=1, max_length=MAX_CODES)] | None = None
+    """Symbols or ids."""
+    trait: Annotated[str, Field(max_length=500)] | None = None
+    """Or a trait of the GWAS Catalog, by name or EFO id."""
+    direction: Literal["increase", "decrease"] | None = None
+    top: Annotated[int, Field(ge=1)] | None = None
+    """How many top genes to look among. Default: as many as the set has."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.genes is None) == (self.trait is None) or (self.direction and self.genes):
+            raise ValueError("give `genes`, or a `trait` with or without a `direction`")
+        return self
+
+
+def _variable(given: Any) -> Any:
+    name = given.get("attribute") if isinstance(given, dict) and len(given) == 1 else given
+    if isinstance(name, str) and name.lower() in ("age", "record_size"):
+        return name.lower()
+    return {"value": given} if isinstance(given, str) else given
+
+
 Cohort = Annotated[Criterion, BeforeValidator(_within_limits)]
+Variable = Annotated[
+    Annotated[Literal["age", "record_size"], Tag("(attribute)")] | Annotated[Measure, Tag("(value)")],
+    Discriminator(lambda given: "(attribute)" if isinstance(given, str) else "(value)"),
+    BeforeValidator(_within_limits),
+    BeforeValidator(_variable),
+]
 for _model in (Window, Has, Measure, Value, All, AnyOf, Not):
     _model.model_rebuild()
 COHORT: TypeAdapter[Criterion] = TypeAdapter(Cohort)
+INDEX: TypeAdapter[date | Criterion] = TypeAdapter(Annotated[Index, BeforeValidator(_within_limits)])
+VARIABLE: TypeAdapter[Literal["age", "record_size"] | Measure] = TypeAdapter(Variable)
+GENE_SET = TypeAdapter(GeneSet)
 
 
 def parsed(kind: TypeAdapter[Parsed], given: object, name: str = "cohort") -> Parsed:
@@ -219,4 +261,4 @@ def parsed(kind: TypeAdapter[Parsed], given: object, name: str = "cohort") -> Pa
     try:
         return kind.validate_python(given, context={"folder": Path.cwd()})
     except ValidationError as error:
-        raise QueryError(f"In the {name}, {problems_of(error.errors())}.", "See docs/cohorts.md.") from None
+        raise QueryError(f"The {name} cannot be read: {problems_of(error.errors())}.", "See docs/cohorts.md.") from None

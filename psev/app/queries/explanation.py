@@ -9,8 +9,10 @@ import numpy as np
 from psev.app.queries.entry_points import EntryPoint, entry_point
 from psev.app.queries.lookup import find_entry_point, find_node
 from psev.app.queries.paths import Path, PathFinder
+from psev.app.queries.ranking import links_to_any
 from psev.app.queries.results import NodeLabel, Page, check_choice, check_range, page
 from psev.app.storage.run import Run
+from psev.core.arrays import Floats
 from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_PATHS_EACH, MAX_PATHS, MAX_PATHS_EACH
 from psev.engine.psev.explanation import Split, paper_contributions, paper_count
 from psev.engine.psev.scores import best
@@ -28,7 +30,7 @@ class Carrier(NodeLabel):
     weight: float
     """Its weight in the cohort's restart, to two digits."""
     population_weight: float
-    """Its weight in the restart of all patients, to two digits."""
+    """Its weight in the restart of all patients, or of `versus`, to two digits."""
     links: list[str]
     """The types of the edges that already join it to the source."""
     total_paths: int
@@ -37,14 +39,12 @@ class Carrier(NodeLabel):
 
 
 @dataclass
-class Explanation(Page):
-    source: EntryPoint
+class Shares(Page):
     target: NodeLabel
-    method: Method
     value: float
     """The target's value in the source's PSEV."""
     population_value: float
-    """The target's value in the PSEV of all patients."""
+    """The target's value in the PSEV of all patients, or of a cohort's `versus`."""
     excess: float
     """`value` less `population_value`. The exact shares of all entry points add up to it."""
     rest: float | None
@@ -58,14 +58,23 @@ class Explanation(Page):
             for item in self.items
         ]
 
-    def remarks(self) -> list[str]:
+    def summary(self, others: str) -> str:
         text = (
             f"{self.target.name} ({self.target.id}) has {self.value:.3g} in this PSEV "
-            f"and {self.population_value:.3g} in that of all patients."
+            f"and {self.population_value:.3g} in that of {others}."
         )
         if self.rest is not None:
             text += f" Of the difference, {self.excess:.3g}, the entry points not shown have {self.rest:.3g}."
-        return [*self.source.remarks(), text]
+        return text
+
+
+@dataclass
+class Explanation(Shares):
+    source: EntryPoint
+    method: Method
+
+    def remarks(self) -> list[str]:
+        return [*self.source.remarks(), self.summary("all patients")]
 
 
 def explain(
@@ -85,47 +94,51 @@ def explain(
     `direct` and `exclude` choose among the paths, and change no share.
     """
     check_choice("method", method, get_args(Method))
-    check_range("paths", paths, MAX_PATHS_EACH)
-    graph, psevs, shown = run.graph, run.psevs, page(limit, offset)
-    check_range("paths times limit", paths * min(limit, len(psevs.nodes)), MAX_PATHS)
+    graph, psevs = run.graph, run.psevs
     row, node = find_entry_point(run, source), find_node(run, target)
-    finder = PathFinder(graph, direct, exclude)
+    by_paper = None
+    if method == "paper":
+        by_paper = paper_contributions(psevs.restarts, row, graph.adjacency, graph.type_numbers, psevs.nodes, node)
+    restarts, finder = (psevs.restarts[row], psevs.population_restart), PathFinder(graph, direct, exclude)
+    shares = shares_of(
+        run, restarts, [psevs.entry_points[row].node], node, finder, paths, page(limit, offset), by_paper
+    )
+    return Explanation(**vars(shares), source=entry_point(run, row), method=method)
 
-    weights = psevs.restarts[row]
-    split = Split.of(weights, psevs.population_restart, psevs.basis[:, node], psevs.basis_sums)
-    if method == "exact":
-        shares = split.shares
-        rows = np.flatnonzero(shares)
-        total = len(rows)
-    else:
-        shares = paper_contributions(psevs.restarts, row, graph.adjacency, graph.type_numbers, psevs.nodes, node)
-        rows = np.flatnonzero(shares > 0)
-        total = min(len(rows), paper_count(len(shares)))
+
+def shares_of(
+    run: Run,
+    restarts: tuple[Floats, Floats],
+    sources: Sequence[int],
+    node: int,
+    finder: PathFinder,
+    paths: int,
+    shown: slice,
+    by_paper: Floats | None = None,
+) -> Shares:
+    """How the node's value differs between the two restarts. `links` are those to the `sources`."""
+    graph, psevs, (weights, usual_weights) = run.graph, run.psevs, restarts
+    check_range("paths", paths, MAX_PATHS_EACH)
+    check_range("paths times limit", paths * min(shown.stop - shown.start, len(psevs.nodes)), MAX_PATHS)
+    split = Split.of(weights, usual_weights, psevs.basis[:, node], psevs.basis_sums)
+    shares = split.shares if by_paper is None else by_paper
+    rows = np.flatnonzero(shares if by_paper is None else shares > 0)
+    total = len(rows) if by_paper is None else min(len(rows), paper_count(len(shares)))
     rows = rows[best(shares[rows], min(shown.stop, total), graph.id_order[psevs.nodes[rows]])[shown]]
 
-    columns = (psevs.nodes[rows], shares[rows], weights[rows], psevs.population_restart[rows])
-    links = graph.links(psevs.entry_points[row].node, psevs.nodes[rows])
+    columns = (psevs.nodes[rows], shares[rows], weights[rows], usual_weights[rows])
+    links = links_to_any(graph, sources, psevs.nodes[rows])
     items = [
         Carrier(
-            *(*graph.label(carrier), offset + place + 1, share, _rough(weight), _rough(usual), links[place]),
+            *(*graph.label(carrier), shown.start + place + 1, share, _rough(weight), _rough(usual), links[place]),
             *finder.between(carrier, node, slice(0, paths)),
         )
         for place, (carrier, share, weight, usual) in enumerate(zip(*(each.tolist() for each in columns), strict=True))
     ]
-    value, population_value = float(split.cohort.sum()), float(split.population.sum())
-    return Explanation(
-        run=run.id,
-        notice=run.notice,
-        total=total,
-        source=entry_point(run, row),
-        target=NodeLabel(*graph.label(node)),
-        method=method,
-        value=value,
-        population_value=population_value,
-        excess=value - population_value,
-        rest=float(np.delete(shares, rows).sum()) if method == "exact" else None,
-        items=items,
-    )
+    value, usual_value = float(split.cohort.sum()), float(split.population.sum())
+    rest = float(np.delete(shares, rows).sum()) if by_paper is None else None
+    target = NodeLabel(*graph.label(node))
+    return Shares(run.id, run.notice, total, target, value, usual_value, value - usual_value, rest, items)
 
 
 def _rough(weight: float) -> float:

@@ -1,6 +1,7 @@
 """Which nodes mark an entry point's cohort."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -90,18 +91,9 @@ def rank(
     if score == "z":
         alone = psevs.standard_without_patients.z(alone, span)
 
-    if known is None:
-        total, leaders = len(scores), best(scores, shown.stop, graph.id_order[span])
-        chosen, ranks = leaders[shown], places_in_groups(graph.type_numbers[span][leaders])[shown]
-    else:
-        linked = np.zeros(len(graph.ids), bool)
-        linked[graph.neighbours(query)] = True
-        kept = np.flatnonzero(linked[span] == known)
-        total, chosen = len(kept), kept[best(scores[kept], shown.stop, graph.id_order[span][kept])[shown]]
-        ranks = _ranks_within_type(graph, scores, span, chosen + span.start)
-
+    total, chosen, ranks = ranked_page(graph, scores, span, shown, known, [query])
     nodes = chosen + span.start
-    columns = (nodes, ranks, values[chosen], z[chosen], _ranks_within_type(graph, alone, span, nodes))
+    columns = (nodes, ranks, values[chosen], z[chosen], ranks_within_type(graph, alone, span, nodes))
     ids, names, types = graph.ids, graph.names, graph.types
     items = [
         RankedNode(ids[node], names[node], types[node], rank, value, z, rank_alone, links)
@@ -120,7 +112,30 @@ def vector(run: Run, node: str, *, score: Score = "value") -> Vector:
     return Vector(run.id, run.notice, entry_point(run, row), score, list(run.graph.ids), values.tolist())
 
 
-def _ranks_within_type(graph: RunGraph, scores: Floats, span: slice, nodes: Ints) -> Ints:
+def ranked_page(
+    graph: RunGraph, scores: Floats, span: slice, shown: slice, known: bool | None, sources: Sequence[int]
+) -> tuple[int, Ints, Ints]:
+    """How many nodes pass the filter; and the page's positions in `scores`, with their ranks."""
+    if known is None:
+        leaders = best(scores, shown.stop, graph.id_order[span])
+        return len(scores), leaders[shown], places_in_groups(graph.type_numbers[span][leaders])[shown]
+    linked = np.zeros(len(graph.ids), bool)
+    for source in sources:
+        linked[graph.neighbours(source)] = True
+    kept = np.flatnonzero(linked[span] == known)
+    chosen = kept[best(scores[kept], shown.stop, graph.id_order[span][kept])[shown]]
+    return len(kept), chosen, ranks_within_type(graph, scores, span, chosen + span.start)
+
+
+def links_to_any(graph: RunGraph, sources: Sequence[int], nodes: Ints) -> list[list[str]]:
+    found: list[list[str]] = [[] for _ in nodes]
+    for source in sources:
+        for types, links in zip(found, graph.links(source, nodes), strict=True):
+            types += [link for link in links if link not in types]
+    return found
+
+
+def ranks_within_type(graph: RunGraph, scores: Floats, span: slice, nodes: Ints) -> Ints:
     """`scores` are those of the nodes in `span`, which is one type or all."""
     if span.stop - span.start < len(graph.ids):
         return ranks_of(scores, nodes - span.start)

@@ -120,6 +120,15 @@ class Records:
         """(pairs, 2): a kind, and a node that it leads to."""
         return files.map_array(self.folder / "reach.npy")
 
+    def typical_range(self, code: str, unit: str, sex: str | None) -> tuple[float | None, float | None]:
+        """The one that the load gave to such results of adults, if any."""
+        return self._typical_ranges.get(_range_key(code, unit, sex), (None, None))
+
+    @cached_property
+    def _typical_ranges(self) -> dict[tuple[str, str, str | None], tuple[float | None, float | None]]:
+        rows = (row for part in self.parts for row in files.read_json(part.folder / "typical_ranges.json"))
+        return {_range_key(code, unit, sex): (low, high) for code, unit, sex, low, high in rows}
+
     def kinds_from(self, start: str) -> range:
         """Those whose code starts so."""
         return range(bisect_left(self.kinds, (start,)), bisect_left(self.kinds, (start + "\U0010ffff",)))
@@ -132,3 +141,7 @@ class Records:
             rows = np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
             found.append((np.repeat(numbers[own], sizes), part.person[rows] + offset, part.day[rows], part.value[rows]))
         return Events(*(np.concatenate(column) for column in zip(*found, strict=True)))
+
+
+def _range_key(code: str, unit: str, sex: str | None) -> tuple[str, str, str | None]:
+    return code, unit.strip().lower(), sex if sex in ("female", "male") else None

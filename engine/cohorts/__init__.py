@@ -1,0 +1,1 @@
+"""Any group of patients: signatures, adjusted comparisons and gene-set enrichment."""

@@ -1,0 +1,72 @@
+"""Signatures as a step of a scikit-learn pipeline."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.validation import check_is_fitted
+
+from psev.app.cohorts.features import Features
+from psev.app.storage.run import Run
+from psev.app.workspace import Workspace
+from psev.core.arrays import Floats
+from psev.core.errors import QueryError
+
+
+class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """From people to their signatures, z-scored as in the training set alone.
+
+    `X` holds ids, or has two columns: the id and the index date. Then only events before that date, less `gap` days,
+    count. A fitted transformer stays with the run that it was fitted on.
+
+    >>> make_pipeline(SignatureTransformer("my-study", gap=90), LogisticRegression()).fit(frame[["id", "date"]], y)
+    """
+
+    def __init__(
+        self, workspace: str | os.PathLike[str] | Workspace = ".", types: Sequence[str] = ("Gene",), gap: int = 0
+    ) -> None:
+        self.workspace = workspace
+        self.types = types
+        self.gap = gap
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        self.workspace_ = self.workspace if isinstance(self.workspace, Workspace) else Workspace(self.workspace)
+        self.run_ = self.workspace_.run.id
+        self.scaler_ = StandardScaler()
+        for batch in self._batches(X):
+            self.scaler_.partial_fit(batch)
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        check_is_fitted(self, "scaler_")
+        return np.concatenate([self.scaler_.transform(batch, copy=False) for batch in self._batches(X)])
+
+    def get_feature_names_out(self, input_features: object = None) -> Any:
+        return np.array(Features(self._run(), self.types, self.gap).ids, object)
+
+    def _run(self) -> Run:
+        current = self.workspace_.run
+        return current if current.id == self.run_ else Run(current.layout, self.run_)
+
+    def _batches(self, X: Any) -> Iterator[Floats]:
+        run, frame = self._run(), pd.DataFrame(X)
+        if frame.shape[1] not in (1, 2) or frame.empty:
+            raise QueryError(f"X has the shape {frame.shape}.", "Give ids, or two columns: the id and the index date.")
+        people = np.array([run.records.position.get(str(id).strip(), -1) for id in frame.iloc[:, 0]])
+        _refuse(people < 0, "a person who has no records", "Leave such rows out, and keep ids as text or integers.")
+        days = None
+        if frame.shape[1] == 2:
+            # As text, since a number would pass for a time just after 1970.
+            times = pd.to_datetime(frame.iloc[:, 1].astype(str), format="ISO8601", errors="coerce", utc=True)
+            _refuse(times.isna().to_numpy(), "no index date", "Give dates, or text such as 2014-07-23.")
+            days = (times - pd.Timestamp(0, tz="UTC")).dt.days.to_numpy().astype(np.float64)
+        return (batch.T for _, _, batch in Features(run, self.types, self.gap).batches(people, days))
+
+
+def _refuse(is_bad: Any, what: str, remedy: str) -> None:
+    if is_bad.any():
+        raise QueryError(f"Row {is_bad.argmax()} of X, counting from 0, has {what}.", remedy)
