@@ -159,7 +159,8 @@ def cohort(
     items = [CohortNode(*graph.label(node), *figures) for node, *figures in zip(nodes.tolist(), *fields, strict=True)]
     enrichment = None
     if genes:
-        enrichment = genes.among_top((columns if genes.span == span else scoring.columns(genes.span))[scoring.score])
+        of_genes = columns if genes.span == span else scoring.columns(genes.span)
+        enrichment = genes.among_top(of_genes[scoring.score], sides.defining)
     adjusted_for = scoring.association.adjusted_for if scoring.association else []
     notes = sides.selector.notes + (genes.notes if genes else [])
     return CohortRanking(
@@ -188,8 +189,8 @@ def explain_cohort(
     restarts = (patients.mean_restart(sides.people), patients.mean_restart(others))
     shares = shares_of(run, restarts, sides.defining, node, finder, paths, shown)
     sides.selector.note("The shares split the plain difference, which is not adjusted as the effect is.")
-    described = dict(zip(("patients", "cohort", "versus", "defining"), sides.described(), strict=True))
-    return CohortExplanation(**(vars(shares) | described), notes=sides.selector.notes)
+    fields = (*vars(shares).values(), *sides.described(), sides.selector.notes)
+    return CohortExplanation(*fields)
 
 
 class _Sides:
@@ -228,7 +229,7 @@ class _Sides:
         pool = np.flatnonzero(in_pool)
         is_member = self._cohort.members[pool]
         association = Association(self.walkers, pool, is_member.astype(float), adjust, is_cohort=True)
-        association.explain_in(self.selector, self._versus.text if self._versus else "everybody else")
+        association.explain_in(self.selector, "the second cohort" if self._versus else "everybody else")
         return association
 
     def described(self) -> tuple[int, Described, Described | None, list[NodeLabel]]:

@@ -1,12 +1,14 @@
 """Whether a set of genes is among a cohort's top ones."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
 
+from psev.app.queries.ranking import links_to_any
 from psev.app.queries.results import Documented
 from psev.app.storage import files
 from psev.app.storage.run import Run
@@ -26,6 +28,8 @@ class Enrichment(Documented):
     top: int
     hits: int
     """How many of the top genes are in the set."""
+    linked: int
+    """How many of those an edge already joins to a defining entry point. They are recalled, not found."""
     expected: float
     p_binomial: float
     """The paper's test, in which all genes are equally likely to come top."""
@@ -55,15 +59,17 @@ class Genes:
         self.notes = [f"Genes of the set that are not in the graph: {len(unknown):,} ({named})."] * bool(unknown)
         self._top = min(given.top or int(self._is_in.sum()), len(self._is_in))
 
-    def among_top(self, scores: Floats) -> Enrichment:
+    def among_top(self, scores: Floats, defining: Sequence[int]) -> Enrichment:
         from psev.engine.cohorts.enrichment import binomial, degree_matched  # scipy.stats is slow to import.
 
         top = best(scores, self._top, self._graph.id_order[self.span])
         in_top = np.isin(np.arange(len(scores)), top)
-        names = [self._graph.names[self.span.start + gene] for gene in top[self._is_in[top]].tolist()]
+        hits = top[self._is_in[top]] + self.span.start
+        names = [self._graph.names[gene] for gene in hits.tolist()]
+        linked = sum(map(bool, links_to_any(self._graph, defining, hits)))
         plain = binomial(self._is_in, in_top)
         matched = degree_matched(self._is_in, in_top, self._graph.adjacency.degree[self.span])
-        return Enrichment(int(self._is_in.sum()), len(top), len(names), *plain, *matched, names)
+        return Enrichment(int(self._is_in.sum()), len(top), len(names), linked, *plain, *matched, names)
 
 
 def _genes_of_trait(run: Run, given: GeneSet) -> list[str]:

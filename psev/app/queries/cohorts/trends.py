@@ -152,12 +152,11 @@ def trend(
     named = [
         item for type, nodes in by_type.items() if nodes for item in items_of(graph.spans[type], np.array(nodes))[0]
     ]
-    enriched = [genes.among_top(row) for row in z_of(genes.span)] if genes else [None] * len(groups)
+    sources = psevs.nodes[walkers.defining_in(weights.sum(axis=0))].tolist()
+    defining = [NodeLabel(*graph.label(node)) for node in sources]
+    enriched = [genes.among_top(row, sources) for row in z_of(genes.span)] if genes else [None] * len(groups)
     tops = ([graph.names[span.start + node] for node in best(row, _TOP, graph.id_order[span]).tolist()] for row in z)
     described = [Group(*each) for each in zip(labels, map(len, groups), means.tolist(), tops, enriched, strict=True)]
-    defining = [
-        NodeLabel(*graph.label(node)) for node in psevs.nodes[walkers.defining_in(weights.sum(axis=0))].tolist()
-    ]
     return Trend(
         *(run.id, run.notice, span.stop - span.start, name, len(people), described, defining),
         *(association.adjusted_for, score, named, selector.notes + (genes.notes if genes else []), items),
