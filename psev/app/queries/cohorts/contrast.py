@@ -189,7 +189,7 @@ def explain_cohort(
     restarts = (patients.mean_restart(sides.people), patients.mean_restart(others))
     shares = shares_of(run, restarts, sides.defining, node, finder, paths, shown)
     sides.selector.note("The shares split the plain difference, which is not adjusted as the effect is.")
-    fields = (*vars(shares).values(), *sides.described(), sides.selector.notes)
+    fields: tuple[Any, ...] = (*vars(shares).values(), *sides.described(), sides.selector.notes)
     return CohortExplanation(*fields)
 
 
