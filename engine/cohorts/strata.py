@@ -59,17 +59,17 @@ def comparable(is_member: Bools, variables: Iterable[Ints]) -> Bools:
 
     A stratum of rare patients spans several ages, say. A cohort chosen by age would be compared across that span.
     """
-    kept = np.ones(len(is_member), bool)
+    kept, rows = np.ones(len(is_member), bool), np.flatnonzero(is_member)
     for values in variables:
         everybody = np.bincount(values)
-        members = np.bincount(values[is_member], minlength=len(everybody))
+        members = np.bincount(values[rows], minlength=len(everybody))
         shared = np.ones(len(everybody), bool)
         for side in (members, everybody - members):
             seen = np.flatnonzero(side)
             shared[: seen[0]] = shared[seen[-1] + 1 :] = False
             shared &= (side > 0) | (everybody * side.sum() / len(values) < _PLAINLY_LACKING)
         if not shared.all():
-            kept &= shared[values]
+            kept &= shared.take(values)
     return kept
 
 

@@ -1,5 +1,6 @@
 """Vocabularies that users bring under their own licences. Only what concerns the extract's codes is kept."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -8,8 +9,9 @@ import pyarrow as pa
 from psev.core.codes import OMOP
 from psev.core.errors import InputError
 from psev.core.settings import MappingSettings
+from psev.loaders.ehr.folders import Folder
 from psev.loaders.mapping.licensed.leads import Lead
-from psev.loaders.mapping.licensed.omop import has_concepts, omop_ancestors, omop_leads
+from psev.loaders.mapping.licensed.omop import has_concepts, omop_concepts, omop_leads
 from psev.loaders.mapping.licensed.umls import umls_leads
 from psev.loaders.tables import Reader
 
@@ -29,15 +31,25 @@ def read_leads(
 def read_descendants(
     reader: Reader, settings: MappingSettings, own_folders: Sequence[Path], codes: Collection[str]
 ) -> pa.Table | None:
-    """Each `ancestor` with its `descendants` among the events' codes and concepts, if a vocabulary tells them."""
+    """For each `concept`, which of the events' codes and concepts are the `same`, and which are at or `below` it.
+
+    `below` is null if no vocabulary has CONCEPT_ANCESTOR.
+    """
     if not (folders := _omop_folders(settings, own_folders)):
         return None
     concepts = reader.db.execute("SELECT DISTINCT concept FROM events WHERE concept IS NOT NULL").fetchall()
     wanted = {*codes, *(f"{OMOP}:{concept}" for (concept,) in concepts)}
-    below: dict[str, list[str]] = {}
-    for code, above in sorted({pair for each in folders for pair in omop_ancestors(reader, each, wanted) if pair[1]}):
-        below.setdefault(above, []).append(code)
-    return pa.table({"ancestor": list(below), "descendants": list(below.values())}) if below else None
+    same: dict[str, list[str]] = defaultdict(list)
+    below: dict[str, list[str]] = defaultdict(list)
+    for code, concept, is_same in sorted(
+        {row for at in folders for row in omop_concepts(reader, at, wanted) if row[1]}
+    ):
+        below[concept].append(code)
+        same[concept] += [code] * is_same
+    has_ancestors = any(Folder(folder).parts_of("concept_ancestor") for folder in folders)
+    columns = {"same": same.values(), "below": below.values() if has_ancestors else [None] * len(below)}
+    lists = {name: pa.array(list(column), pa.list_(pa.string())) for name, column in columns.items()}
+    return pa.table({"concept": pa.array(list(below), pa.string()), **lists})
 
 
 def _omop_folders(settings: MappingSettings, own_folders: Sequence[Path]) -> list[Path]:

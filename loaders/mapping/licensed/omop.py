@@ -38,7 +38,7 @@ _NAMES = f"""
     WHERE relation != 'ancestor' OR lower(concept_class_id) = 'ingredient' OR lower(domain_id) = 'condition'
     ORDER BY ALL"""
 _ABOVE = f"""
-    SELECT DISTINCT code, unnest([{_CURIE}, '{OMOP}:' || concept])
+    SELECT DISTINCT code, unnest([{_CURIE}, '{OMOP}:' || concept]), relation = 'self'
     FROM {{}} JOIN reached ON concept = try_cast(concept_id AS BIGINT) WHERE relation != 'ingredient'"""
 
 
@@ -56,11 +56,9 @@ def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tup
     ]
 
 
-def omop_ancestors(reader: Reader, folder: Path, codes: Collection[str]) -> list[tuple[str, str]]:
-    """Each code with each concept at or above it, by its id and by its own code. Nothing without CONCEPT_ANCESTOR."""
-    if not Folder(folder).parts_of("concept_ancestor"):
-        return []
-    return [pair for part in _reach(reader, folder, codes).parts_of("concept") for pair in _query(reader, part, _ABOVE)]
+def omop_concepts(reader: Reader, folder: Path, codes: Collection[str]) -> list[tuple[str, str, bool]]:
+    """Each code with each concept at or above it, by its id and by its own code, and whether that is the code itself."""
+    return [row for part in _reach(reader, folder, codes).parts_of("concept") for row in _query(reader, part, _ABOVE)]
 
 
 def _reach(reader: Reader, folder: Path, codes: Collection[str]) -> Folder:

@@ -101,7 +101,7 @@ class Association:
         ]
         self._counts = np.ones(len(people))
         if is_cohort:
-            self._counts *= comparable(values > 0, (variable[people] for variable in variables))
+            self._counts *= comparable(values > 0, (variable.take(people) for variable in variables))
         self.weights = self.strata.centred(values, self._counts)
         sides = (self.weights > 0, self.weights < 0)
         if min(map(np.count_nonzero, sides)) < (self._run.min_patients + 1) // 2:
@@ -149,8 +149,8 @@ class Association:
 
     @cached_property
     def _restart(self) -> Floats:
-        people = self.strata.people[self.is_compared]
-        return self._patients.restart(people, self.weights[self.is_compared]).astype(np.float32)
+        rows = np.flatnonzero(self.is_compared)
+        return self._patients.restart(self.strata.people[rows], self.weights[rows]).astype(np.float32)
 
     def _moments(self, nodes: slice) -> Moments:
         if self._stored:

@@ -1,8 +1,9 @@
 """Which events a cohort means by a code, a prefix, a concept or a node."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from psev.core.codebook import CodeBook
 from psev.core.codes import BMI, ICD9CM, ICD_SYSTEMS, OMOP, code_curie, parse_code, system_name, system_of
 from psev.core.errors import AmbiguousError, NotFoundError, QueryError
 
-_DESCENDANTS = "descendants.parquet"
+_CONCEPTS = "descendants.parquet"
 
 
 def whole_codebook(run: Run) -> CodeBook:
@@ -81,10 +82,8 @@ class Namer:
         return next(iter(known or ([] if is_name else find_codes(run, text))), None)
 
     def _exactly(self, code: str) -> list[int]:
-        records, system = self._records, system_of(code)
-        kinds = records.of_code.get(code, [])
-        if system == OMOP:
-            kinds = sorted({*kinds, *self._of_concepts([code])})
+        # An event has its billed code and its standard concept, and either names it.
+        system, kinds = system_of(code), self._of_codes([code, *self._concepts.same.get(code, ())])
         if system in ICD_SYSTEMS and set(self._run.codebook.listed_from(code, 2)) - {code}:
             self.notes[f"{code} matches that code alone; {code}* also takes those under it."] = None
         return self._checked(code, kinds)
@@ -103,27 +102,26 @@ class Namer:
     def _with_descendants(self, code: str) -> list[int]:
         if system_of(code) in ICD_SYSTEMS:
             return self._prefix(f"{code}*")[1]
-        path = self._run.snapshot.folder / _DESCENDANTS
-        if not path.exists():
+        if self._concepts.below is None:
             raise QueryError(
                 f"The descendants of {code} are not known, as no OMOP vocabulary with CONCEPT_ANCESTOR was loaded.",
                 "Name its folder as `omop` under [mapping] and load again, or list the codes.",
             )
-        below = self._run.private(path, _read_descendants).get(code, [])
-        kinds = {
-            *self._of_concepts([code, *below]),
-            *(kind for each in (code, *below) for kind in self._records.of_code.get(each, ())),
-        }
-        return self._checked(code, sorted(kinds))
+        return self._checked(code, self._of_codes([code, *self._concepts.below.get(code, ())]))
 
-    def _of_concepts(self, codes: Iterable[str]) -> list[int]:
-        wanted = {int(match[1]) for code in codes if (match := re.fullmatch(rf"{OMOP}:0*([1-9]\d{{0,17}})", code))}
-        return [number for number, kind in enumerate(self._records.kinds) if kind.concept in wanted]
+    @cached_property
+    def _concepts(self) -> "_Concepts":
+        path = self._run.snapshot.folder / _CONCEPTS
+        return self._run.private(path, _Concepts.read) if path.exists() else _Concepts({}, None)
+
+    def _of_codes(self, codes: Sequence[str]) -> list[int]:
+        indexes = (self._records.of_code, self._records.of_concept)
+        return sorted({kind for index in indexes for code in codes for kind in index.get(code, ())})
 
     def _checked(self, text: str, kinds: list[int]) -> list[int]:
         if not kinds and not self._is_in_vocabulary(text):
             raise self._unknown(text)
-        if system_of(text) not in (*self._records.systems, OMOP):
+        if not kinds and system_of(text) not in (*self._records.systems, OMOP):
             self.notes[f"The records have no {system_of(text)} codes. A node's name matches any system."] = None
         self._recorded[text] = kinds
         return kinds
@@ -149,6 +147,13 @@ def _dotted(system: str, start: str) -> str:
     return f"{start[:category]}.{start[category:]}".rstrip(".")
 
 
-def _read_descendants(path: Path) -> dict[str, list[str]]:
-    table = files.read_table(path)
-    return dict(zip(table["ancestor"].to_pylist(), table["descendants"].to_pylist(), strict=True))
+class _Concepts(NamedTuple):
+    same: dict[str, list[str]]
+    below: dict[str, list[str]] | None
+
+    @classmethod
+    def read(cls, path: Path) -> "_Concepts":
+        concepts, same, below = (column.to_pylist() for column in files.read_table(path).columns)
+        return cls(
+            dict(zip(concepts, same, strict=True)), dict(zip(concepts, below, strict=True)) if any(below) else None
+        )

@@ -91,7 +91,9 @@ class Selector:
     def values(self, measure: Measure) -> tuple[str, Floats]:
         """What was measured, and each person's one value, or NaN."""
         text, events = self._results(measure, numbers=True)
-        return text, self._picked(events, measure.pick)
+        if measure.pick == "any":
+            raise QueryError("A variable has one value for each person.", "Give another `pick` than `any`.")
+        return text, self._picked(self._at_end(events, measure.pick), measure.pick)
 
     def _joined(self, criterion: All | AnyOf) -> Selection:
         is_all, parts, first_day = isinstance(criterion, All), [], None
@@ -126,8 +128,7 @@ class Selector:
     def _value(self, criterion: Value) -> Selection:
         has_bounds = criterion.min is not None or criterion.max is not None
         text, events = self._results(criterion, numbers=has_bounds)
-        if criterion.pick in ("latest", "first"):
-            events = self._at_end(events, criterion.pick)
+        events = self._at_end(events, criterion.pick)
         if has_bounds and criterion.pick == "any":
             events = events.where(_within(events.value, criterion))
         elif has_bounds:
@@ -141,8 +142,7 @@ class Selector:
 
     def _results(self, measure: Measure, *, numbers: bool) -> tuple[str, Events]:
         text, events = self._events([self._namer.measurement(text) for text in measure.value], measure)
-        if numbers:
-            is_number = ~np.isnan(events.value)
+        if numbers and not (is_number := ~np.isnan(events.value)).all():
             if lacking := np.count_nonzero(self._having(events) & ~self._having(events.where(is_number))):
                 self.note(
                     f"Patients whose only results of {text} are not numbers, such as <0.01: {self._shown(lacking)}."
@@ -209,7 +209,9 @@ class Selector:
         return Selection(text, self._having(events), self._reduced(np.fmin, events, "day") if dates else None)
 
     def _at_end(self, events: Events, pick: str) -> Events:
-        """Each person's latest or first results. Undated ones count only for a person who has no other."""
+        """Each person's latest or first results, if so asked. Undated ones count only for a person who has no other."""
+        if pick not in ("latest", "first"):
+            return events
         end = self._reduced(np.fmax if pick == "latest" else np.fmin, events, "day")[events.person]
         return events.where((events.day == end) | np.isnan(end))
 
@@ -217,8 +219,6 @@ class Selector:
         """Results of the same moment are averaged, so that the order of rows does not matter."""
         if pick in ("min", "max"):
             return self._reduced(np.fmin if pick == "min" else np.fmax, events, "value")
-        if pick != "mean":
-            events = self._at_end(events, pick)
         # From the lowest, so that the mean of equal values is that value exactly.
         lowest = self._reduced(np.fmin, events, "value")
         above = np.bincount(events.person, events.value - lowest[events.person], self._records.people)

@@ -14,8 +14,8 @@ from psev.core.errors import InputError
 from psev.core.progress import Advance
 
 _MARK = b"psev.run"
-# Signatures are dense fractions, which none of these makes smaller.
-_PLAIN = {"compression": "none", "use_dictionary": False, "write_statistics": False}
+# With tens of thousands of columns of dense fractions, each of these costs time and saves nothing.
+_PLAIN = {"compression": "none", "use_dictionary": False, "write_statistics": False, "store_schema": False}
 
 
 def write_signatures(
@@ -29,11 +29,12 @@ def write_signatures(
     """The file appears whole, for its owner alone. Returns how many rows have no entry point."""
     _refuse_other_file(path)
     fields = [(name, column.type) for name, column in columns.items()] + [("entry_points", pa.int32())]
-    schema = pa.schema(fields + [(id, pa.float32()) for id in ids], {_MARK: run})
+    schema = pa.schema(fields + [(id, pa.float32()) for id in ids])
     draft, empty = path.with_name(f".{path.name}.{secrets.token_hex(4)}"), 0
     try:
         draft.touch(mode=0o600)
         with pa.output_stream(draft, None, 1 << 20) as file, pq.ParquetWriter(file, schema, **_PLAIN) as writer:
+            writer.add_key_value_metadata({_MARK: run})
             for rows, counts, batch in batches:
                 flat, size = pa.array(batch.ravel()), len(counts)
                 arrays = [column[rows] for column in columns.values()] + [pa.array(counts, pa.int32())]
@@ -53,7 +54,7 @@ def write_signatures(
 
 def _refuse_other_file(path: Path) -> None:
     with suppress(OSError, pa.ArrowException):
-        if _MARK in (pq.read_schema(path).metadata or {}):
+        if _MARK in (pq.read_metadata(path).metadata or {}):
             return
     if path.exists():
         raise InputError.at(path, "it exists, and is no file of signatures.", "Choose another output.")

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from psev.app.storage import files
-from psev.core.arrays import Floats, Ints
-from psev.core.codes import system_of
+from psev.core.arrays import Bools, Floats, Ints
+from psev.core.codes import OMOP, system_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -38,8 +37,11 @@ class Events(NamedTuple):
     day: Floats  # since 1970, with the time of day as a fraction; NaN if there is no date
     value: Floats  # NaN if there is none
 
-    def where(self, kept: NDArray[Any]) -> "Events":
-        return Events(*(column[kept] for column in self))
+    def where(self, kept: Bools) -> "Events":
+        if kept.all():
+            return self
+        rows = np.flatnonzero(kept)  # A mask is several times slower, for each column.
+        return self._make(column.take(rows) for column in self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +62,13 @@ class RecordPart:
         arrays = (files.map_array(folder / f"{name}.npy") for name in ("starts", *EVENT_COLUMNS, "age", "sex"))
         return cls(folder, [Kind(*kind) for kind in files.read_json(folder / "kinds.json")], *arrays)
 
-    def has(self, kept: NDArray[np.bool_] | None = None) -> "csr_array":
-        """(people, kinds), 1 where a person has such an event among those kept."""
+    def has(self) -> "csr_array":
+        """(people, kinds), 1 where a person has such an event."""
         from scipy.sparse import csc_array
 
-        counted = np.ones(len(self.person), np.int32) if kept is None else kept.astype(np.int32)
-        events = csc_array((counted, self.person, self.starts), shape=(len(self.age), len(self.kinds))).tocsr()
+        ones = np.ones(len(self.person), np.int32)
+        events = csc_array((ones, self.person, self.starts), shape=(len(self.age), len(self.kinds))).tocsr()
         events.sum_duplicates()
-        events.eliminate_zeros()
         has: csr_array = events.sign()
         return has
 
@@ -108,6 +109,14 @@ class Records:
         return dict(kinds)
 
     @cached_property
+    def of_concept(self) -> dict[str, list[int]]:
+        kinds = defaultdict(list)
+        for number, kind in enumerate(self.kinds):
+            if kind.concept:
+                kinds[f"{OMOP}:{kind.concept}"].append(number)
+        return dict(kinds)
+
+    @cached_property
     def systems(self) -> list[str]:
         return sorted(set(map(system_of, self.of_code)))
 
@@ -134,13 +143,13 @@ class Records:
         return range(bisect_left(self.kinds, (start,)), bisect_left(self.kinds, (start + "\U0010ffff",)))
 
     def events(self, kinds: Sequence[int] | Ints) -> Events:
-        found = []
-        for part, numbers, offset in zip(self.parts, self.kind_numbers, self.offsets.tolist(), strict=False):
-            own = np.flatnonzero(np.isin(numbers, kinds))
-            starts, sizes = part.starts[own], part.starts[own + 1] - part.starts[own]
-            rows = np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
-            found.append((np.repeat(numbers[own], sizes), part.person[rows] + offset, part.day[rows], part.value[rows]))
-        return Events(*(np.concatenate(column) for column in zip(*found, strict=True)))
+        found = [Events(*(np.empty(0, type) for type in (int, int, float, float)))]
+        for part, numbers, offset in zip(self.parts, self.kind_numbers, self.offsets, strict=False):
+            for own in np.flatnonzero(np.isin(numbers, kinds)).tolist():
+                rows = slice(part.starts[own], part.starts[own + 1])
+                kind = np.broadcast_to(numbers[own], rows.stop - rows.start)
+                found.append(Events(kind, part.person[rows] + offset, part.day[rows], part.value[rows]))
+        return Events(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _range_key(code: str, unit: str, sex: str | None) -> tuple[str, str, str | None]:
