@@ -57,7 +57,7 @@ def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tup
 
 
 def omop_concepts(reader: Reader, folder: Path, codes: Collection[str]) -> list[tuple[str, str, bool]]:
-    """Each code with each concept at or above it, by its id and by its own code, and whether that is the code itself."""
+    """Each code with each concept at or above it, by id and by code, and whether that is the code itself."""
     return [row for part in _reach(reader, folder, codes).parts_of("concept") for row in _query(reader, part, _ABOVE)]
 
 

@@ -41,7 +41,7 @@ class Events(NamedTuple):
         if kept.all():
             return self
         rows = np.flatnonzero(kept)  # A mask is several times slower, for each column.
-        return self._make(column.take(rows) for column in self)
+        return Events(self.kind[rows], self.person[rows], self.day[rows], self.value[rows])
 
 
 @dataclass(frozen=True, eq=False)
