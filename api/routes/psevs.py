@@ -7,10 +7,12 @@ from fastapi import APIRouter, Query, Request, Response
 
 from psev.api.parameters import Known, Limit, NodeId, NodeType, Offset, quick_reply, reply, workspace
 from psev.api.strict_route import StrictRoute
+from psev.app.queries.embedded import EmbeddedNeighbours
 from psev.app.queries.entry_points import EntryPoints
+from psev.app.queries.maps import Map
 from psev.app.queries.neighbours import Neighbours, Space
 from psev.app.queries.ranking import Ranking, Score, Vector
-from psev.core.limits import DEFAULT_LIMIT
+from psev.core.limits import DEFAULT_LIMIT, MAX_LIMIT
 
 router = APIRouter(prefix="/v1", tags=["PSEVs"], route_class=StrictRoute)
 
@@ -50,19 +52,34 @@ async def rank(
     return await quick_reply(request, query, id, items=offset + limit)
 
 
-@router.get("/similar/{id:path}", response_model=Neighbours)
+@router.get("/similar/{id:path}", response_model=Neighbours | EmbeddedNeighbours)
 async def similar(
     request: Request,
     id: NodeId,
     space: Space = "psev",
-    type: Annotated[str | None, Query(description="A node type, or `all`. Default: the query's own.")] = None,
+    type: Annotated[str | None, Query(description="A node type, `Code` or `all`. Default: the query's own.")] = None,
     known: Known = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> Response:
-    """The nearest entry points. A condition that enters only as a side effect counts as a disease."""
+    """The nearest entry points (`psev`), codes and conditions (`d2d`), or those and genes (`dag2d`).
+
+    A condition that enters only as a side effect counts as a disease.
+    """
     query = partial(workspace(request).similar, id, space=space, type=type, known=known, limit=limit, offset=offset)
     return await quick_reply(request, query, id, items=offset + limit)
+
+
+@router.get("/map", response_model=Map)
+def embedding_map(
+    request: Request,
+    space: Space = "psev",
+    type: Annotated[str | None, Query(description="Keep one node type, or `Code`.", examples=["Disease"])] = None,
+    limit: Limit = MAX_LIMIT,
+    offset: Offset = 0,
+) -> Response:
+    """A space in two dimensions, the commonest items first. An item has the same place whatever the `type`."""
+    return reply(workspace(request).embedding_map(space=space, type=type, limit=limit, offset=offset))
 
 
 @router.get("/entry-points", response_model=EntryPoints)

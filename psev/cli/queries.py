@@ -31,15 +31,17 @@ def rank(
 @commands.command()
 def similar(
     node: NodeText,
-    space: Literal["psev"] = "psev",
-    type: Annotated[str | None, Option(help="A node type, or `all`.  [default: the query's own]")] = None,
+    space: Annotated[
+        Literal["psev", "d2d", "dag2d"], Option(help="PSEVs; diagnoses by what they come with; or those and genes.")
+    ] = "psev",
+    type: Annotated[str | None, Option(help="A node type, `Code` or `all`.  [default: the query's own]")] = None,
     known: Known = None,
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
     format: Format = "table",
     workspace: WorkspaceFolder = HERE,
 ) -> None:
-    """The conditions, or other entry points, most like one."""
+    """The conditions, codes, genes or other entry points most like one."""
     opened = psev.Workspace(workspace)
     show(opened.similar(node, space=space, type=type, known=known, limit=limit, offset=offset), format)
 

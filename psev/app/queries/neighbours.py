@@ -1,20 +1,22 @@
-"""Which entry points are alike."""
+"""What is near something: among the PSEVs here, and in D2D or DAG2D through `embedded`."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
 
+from psev.app.queries.embedded import EmbeddedNeighbours, embedded_neighbours
 from psev.app.queries.entry_points import EntryPoint, entry_point
 from psev.app.queries.lookup import find_entry_point
 from psev.app.queries.results import NodeLabel, Page, check_choice, page
 from psev.app.storage.run import Run
+from psev.core.arrays import Bools
 from psev.core.identifiers import DISEASE
 from psev.core.limits import DEFAULT_LIMIT
 from psev.engine.psev.scores import best
 
-Space = Literal["psev"]
-_SPACES = get_args(Space)
+Space = Literal["psev", "d2d", "dag2d"]
+SPACES = get_args(Space)
 
 
 @dataclass
@@ -32,7 +34,7 @@ class Neighbour(NodeLabel):
 @dataclass
 class Neighbours(Page):
     query: EntryPoint
-    space: Space
+    space: Literal["psev"]
     items: list[Neighbour]
 
     def remarks(self) -> list[str]:
@@ -48,27 +50,38 @@ def similar(
     known: bool | None = None,
     limit: int = DEFAULT_LIMIT,
     offset: int = 0,
-) -> Neighbours:
-    """The entry points nearest to one, of its own type unless `type` names another or is `all`.
+) -> Neighbours | EmbeddedNeighbours:
+    """What is nearest to something, of its own type unless `type` names another or is `all`.
 
+    The space `psev` holds entry points, `d2d` codes and conditions, and `dag2d` those and genes.
     A condition that enters the graph only as a side effect counts as a disease.
+
+    >>> workspace.similar("heart failure", space="dag2d", type="Gene").to_pandas()
     """
-    check_choice("space", space, _SPACES)
+    check_choice("space", space, SPACES)
     check_choice("known", known, (None, True, False))
-    graph, psevs, shown = run.graph, run.psevs, page(limit, offset)
+    if space == "psev":
+        return _psev_neighbours(run, node, type, known, page(limit, offset))
+    return embedded_neighbours(run, node, space, type, known, page(limit, offset))
+
+
+def entry_points_of_type(run: Run, type: str) -> Bools:
+    graph, psevs = run.graph, run.psevs
+    if type.casefold() == "all":
+        return np.ones(len(psevs.nodes), bool)
+    # A graph with no Disease node can still have conditions.
+    type = DISEASE if type == DISEASE else graph.node_type(type)
+    span = graph.spans.get(type, slice(0, 0))
+    wanted = psevs.side_effect_only.copy() if type == DISEASE else np.zeros(len(psevs.nodes), bool)
+    wanted[slice(*psevs.nodes.searchsorted([span.start, span.stop]))] = True
+    return wanted
+
+
+def _psev_neighbours(run: Run, node: str, type: str | None, known: bool | None, shown: slice) -> Neighbours:
+    graph, psevs = run.graph, run.psevs
     row = find_entry_point(run, node)
     query = psevs.entry_points[row]
-
-    if not type:
-        type = DISEASE if query.side_effect_only else graph.types[query.node]
-    if type.casefold() == "all":
-        wanted = np.ones(len(psevs.nodes), bool)
-    else:
-        # A graph with no Disease node can still have conditions.
-        type = DISEASE if type == DISEASE else graph.node_type(type)
-        span = graph.spans.get(type, slice(0, 0))
-        wanted = psevs.side_effect_only.copy() if type == DISEASE else np.zeros(len(psevs.nodes), bool)
-        wanted[slice(*psevs.nodes.searchsorted([span.start, span.stop]))] = True
+    wanted = entry_points_of_type(run, type or (DISEASE if query.side_effect_only else graph.types[query.node]))
     wanted[row] = False
 
     rows = np.flatnonzero(wanted)
@@ -87,4 +100,4 @@ def similar(
         Neighbour(*graph.label(each.node), rank, cosine, each.patients, each.side_effect_only, links)
         for each, rank, cosine, links in zip(stored, *columns, strict=True)
     ]
-    return Neighbours(run.id, run.notice, total, entry_point(run, row), space, items)
+    return Neighbours(run.id, run.notice, total, entry_point(run, row), "psev", items)

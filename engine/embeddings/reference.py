@@ -1,0 +1,46 @@
+"""gensim's skip-gram, which samples the pairs one by one as the paper did."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from psev.engine.embeddings.objective import Vectors
+from psev.engine.embeddings.stays import Stays
+
+EPOCHS = 5
+
+
+@dataclass(frozen=True)
+class _Sentences:
+    """gensim reads them once for each epoch."""
+
+    parts: Callable[[], Iterable[Stays]]
+    seed: int
+
+    def __iter__(self) -> Iterator[list[int]]:
+        random = np.random.default_rng(self.seed)
+        for stays in self.parts():
+            # Codes that have no order would otherwise come by number, and so beside their own kind.
+            order = np.lexsort((random.random(len(stays.code)), stays.place, stays.owners()))
+            yield from stays._replace(code=stays.code[order]).lists()
+
+
+def train_gensim(
+    parts: Callable[[], Iterable[Stays]],
+    codes: int,
+    *,
+    dimensions: int,
+    window: int,
+    negatives: int,
+    seed: int,
+    workers: int = 1,
+) -> Vectors:
+    """Only one worker gives the same vectors twice. A code that no stay has gets zeros."""
+    from gensim.models import Word2Vec
+
+    options = {"vector_size": dimensions, "window": window, "negative": negatives, "seed": seed, "workers": workers}
+    model = Word2Vec(_Sentences(parts, seed), sg=1, epochs=EPOCHS, min_count=1, sample=0, **options)
+    inputs, outputs = np.zeros((2, codes, dimensions), np.float32)
+    inputs[model.wv.index_to_key], outputs[model.wv.index_to_key] = model.wv.vectors, model.syn1neg
+    return Vectors(inputs, outputs)
