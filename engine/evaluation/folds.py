@@ -13,6 +13,7 @@ from psev.core.arrays import Bools, Floats, Ints
 
 RESAMPLES = 2000
 MAX_WRONG_RANKINGS = 128
+SMALLEST_P = 1e-300
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class Hits:
         """One-sided binomial tests, one per query, joined by Fisher's method. A part of a hit counts for nothing."""
         whole = np.floor(self.found + 1e-9)
         tails = np.where(whole > 0, betainc(np.maximum(whole, 1), self.taken - whole + 1, self.chance), 1)
-        return float(chdtrc(2 * len(tails), -2 * np.log(np.maximum(tails, np.finfo(float).tiny)).sum()))
+        return max(SMALLEST_P, float(chdtrc(2 * len(tails), -2 * np.log(np.maximum(tails, SMALLEST_P)).sum())))
 
 
 def ratio_interval(numerators: Floats, denominators: Floats) -> tuple[float, float]:
@@ -56,10 +57,10 @@ class Recovery:
 
     `truth` is (queries, items), with a true item in every row. `excluded`, of the same shape, marks
     items that do not compete for a query, such as genes already linked to it. The top of a ranking
-    is `top` items, or else as many as the query has true ones.
+    is `top` items (one number, or one per query), or else as many as the query has true ones.
     """
 
-    def __init__(self, truth: Bools, *, excluded: Bools | None = None, top: int | None = None) -> None:
+    def __init__(self, truth: Bools, *, excluded: Bools | None = None, top: int | Ints | None = None) -> None:
         excluded = np.zeros_like(truth) if excluded is None else excluded
         truth = truth & ~excluded
         true, competing = truth.sum(axis=1), (~excluded).sum(axis=1)

@@ -30,3 +30,11 @@ class Experiment(Documented):
     """What was measured and how to read it."""
     figures: list[Figure]
     notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Skipped(Documented):
+    """An experiment that the data do not allow."""
+
+    id: str
+    reason: str

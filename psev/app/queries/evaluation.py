@@ -1,12 +1,148 @@
 """Measured quality."""
 
-from psev.app.queries.results import Result
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+from weakref import WeakKeyDictionary
+
+from psev.app.evaluation.figures import Experiment, Figure, Skipped
+from psev.app.evaluation.heatmap import Picture
+from psev.app.evaluation.stored import Group, read_groups
+from psev.app.queries.results import Page, Result, check_choice, flat
 from psev.app.storage.run import Run
+from psev.core.errors import NotFoundError, TooLittleDataError
+from psev.core.identifiers import did_you_mean
+
+Edges = Literal["intact", "deleted"]
+_MOST_COLUMNS = 5
+_CAVEATS = {
+    "intact": "The links were in the graph that was walked, so enrichment shows recall and predicts nothing.",
+    "deleted": "The disease-gene and disease-disease edges were deleted. `psev evaluate` gives the controls.",
+}
+_served_pictures: WeakKeyDictionary[Run, Picture] = WeakKeyDictionary()
 
 
-def evaluation(run: Run) -> Result:
-    raise NotImplementedError
+@dataclass
+class Evaluation(Page):
+    items: list[Experiment]
+    skipped: list[Skipped]
+    """The experiments that the data do not allow, each with its reason."""
+
+    @classmethod
+    def of(cls, run: Run, groups: dict[str, Group]) -> "Evaluation":
+        items = [each for group in groups.values() for each in group.experiments]
+        return cls(run.id, run.notice, len(items), items, [each for group in groups.values() for each in group.skipped])
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"experiment": each.id} | flat(figure) for each in self.items for figure in each.figures]
+
+    def remarks(self) -> list[str]:
+        return [f"Skipped {each.id}: {each.reason}" for each in self.skipped]
+
+    def sections(self) -> Iterator[Result]:
+        """What a terminal shows, one after the other."""
+        for each in self.items:
+            yield _Section(self.run, None, [f"\n{each.title} ({each.id})", each.description, *each.notes], each.figures)
+        yield _Section(self.run, None, ["", *self.remarks(), *filter(None, [self.notice])], [])
 
 
-def heatmap(run: Run) -> Result:
-    raise NotImplementedError
+@dataclass
+class _Section(Result):
+    text: list[str]
+    figures: list[Figure]
+
+    def remarks(self) -> list[str]:
+        return self.text
+
+    def tables(self) -> list[list[dict[str, Any]]]:
+        """A few methods stand side by side, with the first one's p and n. More get a row each."""
+        methods = dict.fromkeys((figure.method for figure in self.figures), "")
+        rows: dict[tuple[str, ...], dict[str, Any]] = defaultdict(dict)
+        for figure in self.figures:
+            key = {"condition": figure.condition, "measure": figure.measure}
+            if len(methods) > _MOST_COLUMNS:
+                key["method"] = figure.method + " (control)" * figure.is_control
+            cells = {"value": ""} if "method" in key else methods
+            row = rows[tuple(key.values())]
+            row |= key | cells | {"p": figure.p, "n": figure.n} | row
+            row["value" if "method" in key else figure.method] = _with_interval(figure)
+        return [list(rows.values())]
+
+
+def _with_interval(figure: Figure) -> str:
+    digits = 3 if abs(figure.value) < 1 else 2 if abs(figure.value) < 10 else 1
+    has_interval = figure.low is not None and figure.high is not None
+    return f"{figure.value:.{digits}f}" + (
+        f" ({figure.low:.{digits}f}, {figure.high:.{digits}f})" if has_interval else ""
+    )
+
+
+@dataclass
+class Heatmap(Picture, Result):
+    edges: Edges
+    caveat: str
+    """What to say beside the picture."""
+
+    def rows(self) -> list[dict[str, Any]]:
+        genes = [gene.id for gene in self.genes]
+        return [
+            {"id": disease.id, "name": disease.name} | dict(zip(genes, ranks, strict=True))
+            for disease, ranks in zip(self.diseases, self.values, strict=True)
+        ]
+
+    def remarks(self) -> list[str]:
+        return [self.caveat]
+
+    def tables(self) -> list[list[dict[str, Any]]]:
+        rows = []
+        for cluster in self.disease_clusters:
+            genes = self.gene_clusters[cluster.gene_cluster]
+            folds = {f"fold, {each.diseases}+ diseases": each.fold for each in cluster.enrichment}
+            names = "; ".join(disease.name for disease in self.diseases[cluster.start : cluster.stop])
+            empty = {f"fold, {diseases}+ diseases": None for diseases in (1, 2, 3)}
+            rows.append({"genes": genes.stop - genes.start} | empty | folds | {"diseases": names})
+        return [rows]
+
+
+def evaluation(run: Run, *, only: Sequence[str] | None = None) -> Evaluation:
+    """The figures that `psev evaluate` stored with the run, or `only` those of some groups.
+
+    >>> workspace.evaluation(only=["disease-genes"]).to_pandas()
+    """
+    groups = read_groups(run)
+    if not groups:
+        raise NotFoundError("This run has not been evaluated.", "Run `psev evaluate`; each new run needs it again.")
+    return Evaluation.of(run, {name: groups[name] for name in named_groups(groups, only)})
+
+
+def named_groups(groups: dict[str, Group], only: Sequence[str] | None) -> list[str]:
+    """The groups with these names, or with experiments of these ids. No name means all."""
+    group_of = {id: name for name, group in groups.items() for id in group.ids()} | {name: name for name in groups}
+    names = [name.strip() for text in ([only] if isinstance(only, str) else only or groups) for name in text.split(",")]
+    for name in names:
+        if name not in group_of:
+            remedy = f"{did_you_mean(name, group_of)}Choose from: {', '.join(groups)}."
+            raise NotFoundError(f"There is no experiment '{name}' here.", remedy)
+    return [name for name in groups if name in map(group_of.get, names)]
+
+
+def heatmap(run: Run, *, edges: Edges = "intact") -> Heatmap:
+    """Diseases and genes, clustered by the genes' ranks. That with the edges `deleted` needs `psev evaluate`."""
+    check_choice("edges", edges, get_args(Edges))
+    picture = _served_picture(run) if edges == "intact" else read_groups(run).get("clusters", Group()).picture
+    if picture is None:
+        _served_picture(run)  # Says so if the data allow no heatmap at all.
+        raise NotFoundError("This run has no heatmap with the edges deleted.", "Run `psev evaluate --only clusters`.")
+    return Heatmap(run=run.id, notice=run.notice, edges=edges, caveat=_CAVEATS[edges], **vars(picture))
+
+
+def _served_picture(run: Run) -> Picture:
+    from psev.app.evaluation.drawing import served_picture
+
+    if run not in _served_pictures:
+        try:
+            _served_pictures[run] = served_picture(run)
+        except TooLittleDataError as error:
+            raise NotFoundError(f"This run has no heatmap. {error.cause}", error.remedy) from None
+    return _served_pictures[run]

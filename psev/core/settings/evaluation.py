@@ -1,7 +1,8 @@
 """The table [evaluation]."""
 
-from psev.core.sections import Section
+from psev.core.sections import LocalPath, Section
 
 
 class EvaluationSettings(Section):
-    pass
+    side_effect_anatomy: LocalPath | None = None
+    """A table of true links, with the columns `side_effect` and `anatomy`."""

@@ -1,0 +1,49 @@
+"""The one file that is added to a finished run."""
+
+from dataclasses import dataclass, field
+
+import orjson
+
+from psev.app.evaluation.figures import Experiment, Skipped
+from psev.app.evaluation.heatmap import Picture
+from psev.app.storage.run import Run
+from psev.app.storage.versions import write_privately
+from psev.core.errors import StoreError
+
+FILE = "evaluation.json"
+FORMAT = 1
+
+
+@dataclass
+class Group:
+    """What one name of `--only` gave."""
+
+    experiments: list[Experiment] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    picture: Picture | None = None
+
+    def ids(self) -> list[str]:
+        return [each.id for each in self.experiments] + [each.id for each in self.skipped]
+
+
+def read_groups(run: Run) -> dict[str, Group]:
+    """Read anew each time, so that a running server sees what another process stored."""
+    from pydantic import TypeAdapter
+
+    path = run.folder / FILE
+    try:
+        stored = orjson.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise StoreError(
+                f"{path} has format {stored['format']}, and this psev reads up to {FORMAT}.", "Upgrade psev."
+            )
+        return TypeAdapter(dict[str, Group]).validate_python(stored["groups"])
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, KeyError, TypeError):
+        raise StoreError(f"{path} is cut short or damaged.", "Run `psev evaluate` again, without --only.") from None
+
+
+def write_groups(run: Run, groups: dict[str, Group]) -> None:
+    content = orjson.dumps({"format": FORMAT, "groups": groups}, option=orjson.OPT_SERIALIZE_NUMPY)
+    write_privately(run.folder / FILE, content.decode())
