@@ -24,6 +24,11 @@ path = "events.csv"
 [mapping]
 files = ["codes.sssom.tsv"]
 builtin = false
+
+[[markers.studies]]
+name = "diabetes"
+cases = "type 2 diabetes mellitus"
+controls = { not = { has = ["type 2 diabetes mellitus", "type 1 diabetes mellitus", "chronic kidney failure"] } }
 """
 
 _NHDS = """\
@@ -44,6 +49,22 @@ notice = "US NHANES 2007-2016 (CDC/NCHS): diagnoses are self-reported; unweighte
 [[ehr]]
 format = "nhanes"
 path = {path}
+
+# Both groups had the chemistry panel, which has creatinine. Healthy people report no cancer, diabetes or prediabetes,
+# and no disease of the heart, the brain's vessels, the airways or the liver.
+[[markers.studies]]
+name = "lung cancer"
+cases.all = ["ICD10CM:C34*", {{ value = "creatinine" }}]
+controls.all = [{{ attribute = "age", min = 50 }}, {{ value = "creatinine" }}, {{ not.has = [{ill}] }}]
+
+[[markers.studies]]
+name = "diabetes"
+cases.all = ["ICD10CM:E11*", {{ attribute = "age", min = 50 }}, {{ value = "creatinine" }}]
+controls.all = [{{ attribute = "age", min = 50 }}, {{ value = "creatinine" }}, {{ not.has = [{ill}] }}]
+"""
+_ILL = """
+    "ICD10CM:C*", "ICD10CM:E1*", "ICD9CM:250*", "ICD10CM:R73*",
+    "ICD10CM:I2*", "ICD10CM:I5*", "ICD10CM:I6*", "ICD10CM:J4*", "ICD10CM:K7*",
 """
 
 _PINNED_CATALOG = """
@@ -94,4 +115,4 @@ def _public_settings(name: str, progress: Progress | None, announce: Callable[[s
     paths = {"sources": sources, "path": sources / records, "catalog": sources / CATALOG_2015}
     # JSON's strings are also TOML's.
     quoted = {key: json.dumps(str(path), ensure_ascii=False) for key, path in paths.items()}
-    return (template + _PINNED_CATALOG).format(**quoted)
+    return (template + _PINNED_CATALOG).format(**quoted, ill=_ILL)

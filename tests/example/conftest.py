@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from psev.app.example import write_example
+from psev.app.example.clinic import NO_NODE
 from psev.app.example.graph import example_graph
 
 
@@ -19,7 +20,8 @@ def example_events(example_folder):
 
 @pytest.fixture(scope="session")
 def example_links(example_folder):
-    return pd.read_csv(example_folder / "codes.sssom.tsv", sep="\t", skiprows=1)
+    rows = pd.read_csv(example_folder / "codes.sssom.tsv", sep="\t", skiprows=1)
+    return rows[rows.object_id != NO_NODE]
 
 
 @pytest.fixture(scope="session")

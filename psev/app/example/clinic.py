@@ -12,6 +12,7 @@ from psev.core.graph import Graph
 from psev.core.identifiers import SYMPTOM
 from psev.engine.simulation import Condition, Lab, Population, comorbidity, consequences
 
+NO_NODE = "sssom:NoTermFound"
 _SYMPTOM_BY_CHANCE = 0.01
 _COMMONEST_UNMAPPED = 0.5
 
@@ -23,7 +24,12 @@ def code_rows() -> list[dict[str, str]]:
 
 def example_mappings(graph: Graph) -> list[Mapping]:
     ids = {node.name: node.id for node in graph.nodes}
-    return [Mapping(row["code"], row["label"], row["match"], ids[row["node"]]) for row in code_rows() if row["node"]]
+    rows = code_rows()
+    mappings = [Mapping(row["code"], row["label"], row["match"], ids[row["node"]]) for row in rows if row["node"]]
+    # A row about high or low results does not name the test itself, so one more does.
+    tests = {row["code"].partition("#")[0]: row["label"] for row in rows if system_of(row["code"]) == LOINC}
+    mapped = {mapping.code for mapping in mappings}
+    return mappings + [Mapping(code, label, "related", NO_NODE) for code, label in tests.items() if code not in mapped]
 
 
 def example_population(graph: Graph) -> Population:

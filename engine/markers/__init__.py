@@ -1,0 +1,1 @@
+"""Networks among lab measurements, after Nguyen et al."""

@@ -1,0 +1,1 @@
+"""What marker studies take from outside the records: reference ranges, and the genes of each test."""

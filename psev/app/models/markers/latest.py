@@ -1,0 +1,42 @@
+"""Each person's latest result of each test, from one part of the snapshot."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from psev.app.storage.patients import reading_part
+from psev.loaders.markers.ranges import plain_unit_sql
+
+# In <1,000 the comma could be either kind, and the snapshot no longer knows. Such a result counts as a word.
+_LIMIT = r"""CASE WHEN value IS NULL AND NOT regexp_matches(text, '^\D+[1-9]\d{0,2},\d{3}(\D|$)') THEN try_cast(replace(
+    regexp_extract(text, '^[<>≤≥]=?\s*(-?\d*[.,]?\d+)(\s*[%a-zA-Zµμ].*)?$', 1), ',', '.') AS DOUBLE) END"""
+_QUERY = f"""
+    WITH results AS (
+        SELECT *, coalesce(value, {_LIMIT}) AS result, coalesce(epoch(time) / 86400 >= before, false) AS is_late
+        FROM events JOIN people USING (person) WHERE outcome != ''
+    ), tests AS (
+        SELECT number, code, {plain_unit_sql("unit")} AS plain_unit, coalesce(min(unit), '') AS spelling,
+            bool_or(is_late) AS has_late, bool_or(result IS NULL AND NOT is_late) AS has_words,
+            max({{'day': coalesce(epoch(time), '-inf'), 'result': result, 'is_limit': value IS NULL,
+                'low': low, 'high': high, 'is_typical': typical_range, 'outcome': outcome}})
+                FILTER (result IS NOT NULL AND NOT is_late) AS latest
+        FROM results GROUP BY number, code, plain_unit
+    )
+    SELECT * EXCLUDE (latest), latest.result AS result, latest.low AS low, latest.high AS high,
+        coalesce(latest.outcome, '') AS outcome, coalesce(latest.is_typical, false) AS is_typical,
+        coalesce(latest.is_limit, false) AS is_limit, coalesce(isinf(latest.day), false) AS is_undated
+    FROM tests"""
+
+
+class PartOfStudy(NamedTuple):
+    folder: Path
+    people: pa.Table
+    """`person`, their `number` in the study, and the day `before` which their results count."""
+
+
+def latest_results(part: PartOfStudy, scratch: Path) -> pa.Table:
+    """A row for each person, code and unit. `result` is null if none is a number that counts; `<0.01` is 0.01."""
+    with reading_part(part.folder, scratch) as db:
+        db.register("people", part.people)
+        return db.sql(_QUERY).to_arrow_table()
