@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from psev.core.arrays import Bools, Floats
-from psev.engine.markers.regression import Labs, repeated_weights, svr_weights
+from psev.engine.markers.regression import MISSING, Group, Labs, repeated_weights, svr_weights
 from psev.engine.markers.scores import edges_of, pairwise_ranks, ranks_of
 from psev.engine.threads import in_threads, spans
 
 RESAMPLES = 50
+LEVEL = 0.05  # An adjusted p below it is significant.
 _STRATA = 10
 _AT_ONCE = 20  # shuffles, which bounds the memory
 
@@ -39,16 +40,17 @@ def analyse(labs: Labs, shuffles: int, seed: int, threads: int) -> Analysis:
     return Analysis(weights, edges, ranks, resampled.mean(axis=0), ranks_of(resampled), chance)
 
 
-def groups_of(labs: Labs) -> tuple[Bools, Bools, Bools]:
+def groups_of(labs: Labs, threads: int) -> list[Group]:
     """Everybody, the controls and the cases: the order of the networks."""
-    return np.ones_like(labs.is_case), ~labs.is_case, labs.is_case
+    return list(in_threads(labs.group, [np.ones_like(labs.is_case), ~labs.is_case, labs.is_case], threads))
 
 
 def network_weights(labs: Labs, threads: int) -> Floats:
     """(3, sources, targets)"""
+    _, *groups = groups_of(labs, threads)
 
     def fit(target: int) -> Floats:
-        controls, cases = (labs.class_moments(target, group) for group in groups_of(labs)[1:])
+        controls, cases = (labs.class_moments(target, group) for group in groups)
         return np.stack([svr_weights(labs.balanced(each), target) for each in (controls + cases, controls, cases)])
 
     return _for_each_target(fit, labs, threads)
@@ -56,10 +58,11 @@ def network_weights(labs: Labs, threads: int) -> Floats:
 
 def resampled_edges(labs: Labs, resamples: int, seed: int, threads: int) -> Bools:
     """(resamples, 3, sources, targets)"""
+    groups = groups_of(labs, threads)
 
     def fit(target: int) -> Floats:
         random = np.random.default_rng([seed, 1, target])
-        samples = (labs.under_samples(target, group, resamples, random) for group in groups_of(labs))
+        samples = (labs.under_samples(target, group, resamples, random) for group in groups)
         return np.stack([repeated_weights(moments, target) for moments in samples], axis=1)
 
     return edges_of(_for_each_target(fit, labs, threads))
@@ -69,10 +72,11 @@ def shuffled_ranks(labs: Labs, shuffles: int, seed: int, threads: int) -> Floats
     """(shuffles, 2, measurements): the ranks among controls and among cases, who are now chosen at random."""
     # The smaller group's moments are summed, and the other's are the rest.
     is_flipped = labs.is_case.mean() > 0.5
-    smaller = shuffled_labels(labs, shuffles, seed) ^ is_flipped
+    smaller = list(in_threads(labs.group, list(shuffled_labels(labs, shuffles, seed) ^ is_flipped), threads))
+    whole, *_ = groups_of(labs, threads)
 
     def fit(target: int) -> Floats:
-        everybody, weights = labs.class_moments(target), []
+        everybody, weights = labs.class_moments(target, whole), []
         for span in spans(shuffles, _AT_ONCE):
             few = np.stack([labs.class_moments(target, group) for group in smaller[span]])
             weights.append([repeated_weights(labs.balanced(each), target) for each in (everybody - few, few)])
@@ -85,7 +89,7 @@ def shuffled_ranks(labs: Labs, shuffles: int, seed: int, threads: int) -> Floats
 def shuffled_labels(labs: Labs, shuffles: int, seed: int) -> Bools:
     """(shuffles, people). Labels move among people with about as many results, since gaps alone change a network."""
     random = np.random.default_rng([seed, 2])
-    results = (labs.classes >= 0).sum(axis=0)
+    results = (labs.classes != MISSING).sum(axis=0)
     stratum = np.searchsorted(np.quantile(results, np.arange(1, _STRATA) / _STRATA), results)
     labels = np.tile(labs.is_case, (shuffles, 1))
     for each in np.unique(stratum):

@@ -12,12 +12,18 @@ from numpy.random import Generator
 from sklearn.svm import LinearSVR
 
 from psev.core.arrays import Bools, Floats, Ints
+from psev.engine.threads import spans
 
-MISSING, LOW, NORMAL, HIGH = -1, 0, 1, 2
-CLASSES = (LOW, NORMAL, HIGH)
+LOW, NORMAL, HIGH, MISSING = range(4)
 _PENALTY = 4  # per measurement: the more there are, the more weights are noise
 _TAIL = 0.005
 _JITTER = 1e-6
+_IN_CACHE = 512  # people
+
+
+class Group(NamedTuple):
+    people: Ints
+    moments: Floats
 
 
 class Labs(NamedTuple):
@@ -38,16 +44,25 @@ class Labs(NamedTuple):
         known = np.where(np.isnan(values), MISSING, classes).astype(np.int8)
         return cls(np.ascontiguousarray(rows), np.ascontiguousarray(known.T), is_case, smallest_class)
 
-    def by_class(self, target: int, among: Bools | bool = True) -> list[Ints]:
-        return [np.flatnonzero((self.classes[target] == each) & among) for each in CLASSES]
+    def group(self, members: Bools) -> Group:
+        people = np.flatnonzero(members)
+        return Group(people, self.moments(people))
 
     def moments(self, people: Ints) -> Floats:
         """Their number at [0, 0], their sums beside it, and their sums of products."""
-        rows = self.rows.take(people, axis=0)
-        return rows.T @ rows
+        moments = np.zeros((self.rows.shape[1],) * 2)
+        for span in spans(len(people), _IN_CACHE):
+            rows = self.rows.take(people[span], axis=0)
+            moments += rows.T @ rows
+        return moments
 
-    def class_moments(self, target: int, among: Bools | bool = True) -> Floats:
-        return np.stack([self.moments(people) for people in self.by_class(target, among)])
+    def class_moments(self, target: int, group: Group) -> Floats:
+        """Those of each class. The largest part of the group is what the others leave."""
+        parts = self._by_class(target, group)
+        largest = max(range(len(parts)), key=lambda each: len(parts[each]))
+        moments = np.stack([self.moments(part[:0] if each == largest else part) for each, part in enumerate(parts)])
+        moments[largest] = group.moments - moments.sum(axis=0)
+        return moments[:MISSING]
 
     def balanced(self, class_moments: Floats) -> Floats:
         """The moments that an under-sample has on average. Leading axes are kept."""
@@ -59,9 +74,9 @@ class Labs(NamedTuple):
         moments: Floats = np.einsum("...c,...cij->...ij", chances, class_moments)
         return moments
 
-    def under_samples(self, target: int, among: Bools | bool, count: int, random: Generator) -> Floats:
+    def under_samples(self, target: int, group: Group, count: int, random: Generator) -> Floats:
         """The moments of each. People are drawn with replacement, so that the rarest class varies too."""
-        classes = self.by_class(target, among)
+        classes = self._by_class(target, group)[:MISSING]
         is_pooled = self._is_pooled(np.array([len(people) for people in classes]))
         pools = [np.concatenate([classes[each] for each in np.flatnonzero(is_pooled)])]
         pools += [classes[each] for each in np.flatnonzero(~is_pooled)]
@@ -69,9 +84,13 @@ class Labs(NamedTuple):
         drawn = np.hstack([random.choice(pool, (count, size * (size >= self.smallest_class))) for pool in pools])
         return np.stack([self.moments(people) for people in drawn])
 
+    def _by_class(self, target: int, group: Group) -> list[Ints]:
+        classes = self.classes[target].take(group.people)
+        return [group.people[classes == each] for each in (LOW, NORMAL, HIGH, MISSING)]
+
     def _is_pooled(self, counts: Floats | Ints) -> Bools:
         """Classes that are too small join the largest: a few people must not carry a fit, or be read from it."""
-        is_largest = np.arange(len(CLASSES)) == counts.argmax(axis=-1)[..., None]
+        is_largest = np.arange(MISSING) == counts.argmax(axis=-1)[..., None]
         is_pooled: Bools = is_largest | (counts < self.smallest_class)
         return is_pooled
 

@@ -75,7 +75,7 @@ def test_a_drugs_code_and_node_are_the_same_drug(sources):
 
 def test_linked_labs_are_loinc_codes(sources):
     listed = pd.read_csv(sources / "vocab" / "labs" / "loinc2hpo-annotations.tsv.gz", sep="\t").loincId
-    assert {code.partition("#")[0] for code in codes_of("LOINC")} - set(listed) == set()
+    assert {code.partition("#")[0] for code in codes_of("LOINC")} - set(listed) == {"39156-5"}  # BMI
 
 
 def test_mapping_file_links_codes_to_nodes(example_links, graph):

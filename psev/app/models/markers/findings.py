@@ -11,10 +11,9 @@ from psev.app.storage.run import Run
 from psev.core.arrays import Floats, Ints
 from psev.engine.markers.genes import by_steps, hub_genes, shared_genes
 from psev.engine.markers.layout import layout
-from psev.engine.markers.networks import Analysis
+from psev.engine.markers.networks import LEVEL, Analysis
 from psev.engine.markers.scores import pairwise_ranks, power_law, sum_of_ranks
 
-LEVEL = 0.05
 _HUB_GENES = 5
 _NETWORKS = get_args(results.NetworkName)
 

@@ -8,6 +8,7 @@ from psev.app.queries.results import Documented, NodeLabel, Page, Result, flat
 
 NetworkName = Literal["everybody", "controls", "cases"]
 RangeSource = Literal["record", "table", "typical", "controls"]
+_SHOWN = 12  # on a terminal, of the measurements that are left out for one reason
 
 
 @dataclass
@@ -192,7 +193,12 @@ class MarkerStudy(Result):
             | {"range_from": item.range.sources[0], "hub_genes": " ".join(gene.name for gene in item.hub_genes[:3])}
             for item in self.items
         ]
-        unused = [{"left_out": each.id, "name": each.name, "why": each.detail} for each in self.left_out]
+        unused = []
+        for reason in dict.fromkeys(each.reason for each in self.left_out):
+            same = [each for each in self.left_out if each.reason == reason]
+            unused += [{"left_out": each.id, "name": each.name, "why": each.detail} for each in same[:_SHOWN]]
+            if more := len(same[_SHOWN:]):
+                unused.append({"left_out": f"{more:,} more", "name": "", "why": f"Also {reason}; see --format json."})
         return [unused, [network.row() for network in self.networks], markers]
 
     def remarks(self) -> list[str]:
