@@ -30,7 +30,9 @@ def read_cohort_table(path: Path, definition: int | None) -> tuple[list[str], li
     """The people, their index dates if it has any, and what was left out."""
     with _listing(path, "person", HEADERS["person"], **_BESIDE_PERSON) as table:
         reader, db = table.reader, table.reader.db
-        held = db.execute(f"SELECT DISTINCT identifier(definition) FROM {table.name} ORDER BY 1").fetchall()
+        held = db.execute(
+            f"SELECT DISTINCT identifier(definition) FROM {table.name} WHERE person IS NOT NULL ORDER BY 1"
+        ).fetchall()
         definitions = [each for (each,) in held if each]
         if (str(definition) not in definitions) if definition is not None else len(definitions) > 1:
             numbers = ", ".join(each for each in definitions[:20] if each.isdigit())
