@@ -10,6 +10,7 @@ from scipy.stats import rankdata
 from psev.core.arrays import Bools, Floats, Ints
 
 SMALLEST = 3
+MOST_GENES = 6000
 # The paper shows a cluster of 18 of its 137 diseases, and one of 197 of its 5,392 genes.
 _DISEASE_PARTS = 6
 _GENE_PARTS = 20
@@ -54,18 +55,24 @@ class Clustering:
     ranks: Floats  # (diseases, genes) from 1, among all the columns; tied genes share their mean rank
     diseases: Tree
     genes: Tree
-    marked: Ints  # (disease clusters,) the gene cluster that each ranks highest; empty if there is none
+    marked: Ints  # (disease clusters,) the gene cluster that each lifts most above its mean rank, if there is any
 
     @classmethod
-    def of(cls, scores: Floats, most_genes: int) -> "Clustering":
+    def of(cls, scores: Floats) -> "Clustering":
         """`scores` is (diseases, genes). Of too many genes, those that some disease ranks highest are kept."""
         ranks = rankdata(-scores, axis=1)
-        kept = np.sort(ranks.min(axis=0).argsort(kind="stable")[:most_genes])
+        kept = np.sort(ranks.min(axis=0).argsort(kind="stable")[:MOST_GENES])
         ranks = ranks[:, kept]
         diseases, genes = Tree.of(ranks, _DISEASE_PARTS), Tree.of(ranks.T, _GENE_PARTS)
         in_genes = genes.members()
-        mean_ranks = diseases.members() @ ranks @ in_genes.T / in_genes.sum(axis=1)
-        return cls(kept, ranks, diseases, genes, mean_ranks.argmin(axis=1) if genes.clusters else np.zeros(0, int))
+        fall = diseases.members() @ (ranks - ranks.mean(axis=0)) @ in_genes.T / in_genes.sum(axis=1)
+        return cls(kept, ranks, diseases, genes, fall.argmin(axis=1) if genes.clusters else np.zeros(0, int))
+
+    def thinned(self, most: int) -> Ints:
+        """Evenly spread places in the genes' order. Of each stretch, the gene that some disease ranks highest."""
+        best = self.ranks.min(axis=0)[self.genes.order]
+        stretches = np.array_split(np.arange(len(best)), min(most, len(best)))
+        return np.array([stretch[best[stretch].argmin()] for stretch in stretches])
 
     def links(self, truth: Bools) -> Ints:
         """(marking disease clusters, genes): to how many of the cluster's diseases each gene is linked."""

@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 from scipy.sparse import diags_array
 
-from benchmarks.recovery import disease_genes, fold_change, ranked_genes
 from psev import Workspace
 from psev.core.codes import code_curie
 from psev.core.graph import Node
@@ -41,10 +40,12 @@ def patients(nhds, sources):
     return [{node for code in stay for node in nodes[code]} for stay in stays]
 
 
-def test_top_genes_recover_the_disease_gene_edges_forty_fold(nhds):
-    known = disease_genes(nhds)
-    assert len(known) >= 100
-    assert fold_change(known, ranked_genes(nhds, known)) >= 40
+def test_top_genes_recall_the_disease_gene_edges_forty_fold_and_lose_to_degree_without_them(nhds):
+    figures = nhds.evaluate(only=["disease-genes"]).to_pandas().query("measure == 'fold, all genes'")
+    fold = figures.set_index(["condition", "method"]).value
+    assert figures.n.min() >= 100
+    assert min(fold["intact", "PSEV"], fold["as served", "PSEV"]) >= 40
+    assert fold["deleted", "wrong disease"] < fold["deleted", "PSEV"] < fold["deleted", "degree"]
 
 
 def test_psevs_match_igraph_from_literal_restarts(nhds, peer, patients):

@@ -1,22 +1,19 @@
 """From diseases' scores to the heatmap."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.stats import hypergeom
 
-from psev.app.evaluation.heatmap import Cluster, DiseaseCluster, Enrichment, Picture
+from psev.app.evaluation.heatmap import LINKED_DISEASES, DiseaseCluster, Enrichment, GeneCluster, Picture
 from psev.app.evaluation.links import GENE, Links, wanted_edges
 from psev.app.queries.results import NodeLabel
 from psev.app.storage.run import Run
-from psev.core.arrays import Bools, Floats, Ints
+from psev.core.arrays import Bools, Ints
 from psev.core.errors import TooLittleDataError
 from psev.core.identifiers import DISEASE
 from psev.engine.evaluation.clusters import SMALLEST, Clustering
 
 SHOWN_DISEASES = 150
 SHOWN_GENES = 500
-LINKED_DISEASES = (1, 2, 3)
 
 
 def served_picture(run: Run) -> Picture:
@@ -24,7 +21,7 @@ def served_picture(run: Run) -> Picture:
     links = Links.of_edges(run.graph, graph, wanted_edges(graph, DISEASE, GENE), (DISEASE, GENE), psevs.nodes)
     links = shown(run, links)
     values = psevs.values[np.ix_(psevs.nodes.searchsorted(links.queries), links.items)]
-    return picture(run, links, psevs.standard.z(values, links.items))
+    return picture(run, links, Clustering.of(psevs.standard.z(values, links.items)))
 
 
 def shown(run: Run, links: Links) -> Links:
@@ -36,9 +33,9 @@ def shown(run: Run, links: Links) -> Links:
     return links
 
 
-def picture(run: Run, links: Links, z: Floats) -> Picture:
-    clustering = Clustering.of(z, SHOWN_GENES)
-    rows, columns = clustering.diseases.order, clustering.genes.order
+def picture(run: Run, links: Links, clustering: Clustering) -> Picture:
+    places = clustering.thinned(SHOWN_GENES)
+    rows, columns = clustering.diseases.order, clustering.genes.order[places]
     genes, members = clustering.kept[columns], clustering.genes.members()
     marking = zip(clustering.diseases.clusters, clustering.marked.tolist(), clustering.links(links.truth), strict=False)
     return Picture(
@@ -48,18 +45,27 @@ def picture(run: Run, links: Links, z: Floats) -> Picture:
         ranked_genes=len(links.items),
         links=[np.flatnonzero(row).tolist() for row in links.truth[np.ix_(rows, genes)]],
         disease_clusters=[
-            DiseaseCluster(cluster.start, cluster.stop, marked, list(enrichments(counts, members[marked])))
+            DiseaseCluster(
+                cluster.start,
+                cluster.stop,
+                marked,
+                [enrichment(counts, members[marked], least) for least in LINKED_DISEASES if least <= counts.max()],
+            )
             for cluster, marked, counts in marking
         ],
-        gene_clusters=[Cluster(cluster.start, cluster.stop) for cluster in clustering.genes.clusters],
+        gene_clusters=[
+            GeneCluster(
+                int(places.searchsorted(each.start)), int(places.searchsorted(each.stop)), each.stop - each.start
+            )
+            for each in clustering.genes.clusters
+        ],
     )
 
 
-def enrichments(links: Ints, in_cluster: Bools) -> Iterator[Enrichment]:
-    """`links` counts each gene's links to one cluster of diseases."""
-    size = int(in_cluster.sum())
-    for diseases in LINKED_DISEASES:
-        if true := int((links >= diseases).sum()):
-            found, expected = int((links[in_cluster] >= diseases).sum()), size * true / len(links)
-            p = float(hypergeom.sf(found - 1, len(links), true, size))
-            yield Enrichment(diseases, found, expected, found / expected, p)
+def enrichment(links: Ints, in_cluster: Bools, diseases: int) -> Enrichment:
+    """`links` counts each gene's links to one cluster of diseases. Some gene must have as many as `diseases`."""
+    size, true, found = (int(each.sum()) for each in (in_cluster, links >= diseases, links[in_cluster] >= diseases))
+    expected = size * true / len(links)
+    return Enrichment(
+        diseases, found, expected, found / expected, float(hypergeom.sf(found - 1, len(links), true, size))
+    )

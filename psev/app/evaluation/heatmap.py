@@ -4,12 +4,20 @@ from dataclasses import dataclass
 
 from psev.app.queries.results import Documented, NodeLabel
 
+LINKED_DISEASES = (1, 2, 3)
+
 
 @dataclass
 class Cluster(Documented):
     start: int
     stop: int
     """It is the rows, or columns, from `start` up to but not including this. Some lie in no cluster."""
+
+
+@dataclass
+class GeneCluster(Cluster):
+    genes: int
+    """How many it has, shown or not. Enrichment counts them all."""
 
 
 @dataclass
@@ -27,7 +35,7 @@ class Enrichment(Documented):
 @dataclass
 class DiseaseCluster(Cluster):
     gene_cluster: int
-    """The position in `gene_clusters` of the one that these diseases rank highest."""
+    """The position in `gene_clusters` of the one that these diseases rank highest, relative to all diseases."""
     enrichment: list[Enrichment]
 
 
@@ -36,12 +44,12 @@ class Picture(Documented):
     diseases: list[NodeLabel]
     """The rows, in the order of their tree."""
     genes: list[NodeLabel]
-    """The columns, in the order of their tree."""
+    """The columns, in the order of their tree. Of many genes, each stands for an equal stretch of that order."""
     values: list[list[int]]
     """Each gene's rank by z in each disease's PSEV, from 1 to `ranked_genes`."""
     ranked_genes: int
-    """How many genes have a link to any disease. Those shown are the ones that some disease ranks highest."""
+    """How many genes have a link to any disease."""
     links: list[list[int]]
     """For each row, the columns that the graph links to it."""
     disease_clusters: list[DiseaseCluster]
-    gene_clusters: list[Cluster]
+    gene_clusters: list[GeneCluster]

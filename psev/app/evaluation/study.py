@@ -15,7 +15,6 @@ from psev.core.arrays import Bools, Floats, Ints
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Graph
 from psev.core.identifiers import DISEASE
-from psev.core.privacy import shown_share
 from psev.engine.evaluation.graphs import between, of_types, without
 from psev.engine.psev.restarts import Cooccurrence, Restarts
 from psev.engine.psev.vectors import mix
@@ -56,7 +55,11 @@ class Population:
 
     entry_points: Ints  # positions in the graph, ascending
     restarts: Floats  # (entry points, entry points)
-    note: str
+
+    @property
+    def note(self) -> str:
+        """It does not count the patients: less those of a disease, they could be a few."""
+        return f"Only patients with one of the graph's diseases count. They give {len(self.entry_points):,} PSEVs."
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,11 +115,7 @@ class Study:
                 "Load more diagnoses, or see `psev coverage` for those that reach no node.",
             )
         restarts = Restarts.of(reduce(add, (Cooccurrence.of(has[:, entry_points]) for has in parts)), min_patients)
-        share = shown_share(sum(has.shape[0] for has in parts), records.people, min_patients)
-        note = (
-            f"Only patients with one of the graph's diseases count ({share}), with {len(entry_points):,} entry points."
-        )
-        return Population(entry_points, restarts.cohorts, note)
+        return Population(entry_points, restarts.cohorts)
 
     def links(self, one: str, other: str, edges: Bools | None = None) -> Links:
         edges = wanted_edges(self.graph, one, other) if edges is None else edges

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from weakref import WeakKeyDictionary
 
 from psev.app.evaluation.figures import Experiment, Figure, Skipped
-from psev.app.evaluation.heatmap import Picture
+from psev.app.evaluation.heatmap import LINKED_DISEASES, Picture
 from psev.app.evaluation.stored import Group, read_groups
 from psev.app.queries.results import Page, Result, check_choice, flat
 from psev.app.storage.run import Run
@@ -97,11 +97,10 @@ class Heatmap(Picture, Result):
     def tables(self) -> list[list[dict[str, Any]]]:
         rows = []
         for cluster in self.disease_clusters:
-            genes = self.gene_clusters[cluster.gene_cluster]
-            folds = {f"fold, {each.diseases}+ diseases": each.fold for each in cluster.enrichment}
+            fold = {each.diseases: each.fold for each in cluster.enrichment}
+            folds = {f"fold, {diseases}+ diseases": fold.get(diseases) for diseases in LINKED_DISEASES}
             names = "; ".join(disease.name for disease in self.diseases[cluster.start : cluster.stop])
-            empty = {f"fold, {diseases}+ diseases": None for diseases in (1, 2, 3)}
-            rows.append({"genes": genes.stop - genes.start} | empty | folds | {"diseases": names})
+            rows.append({"genes": self.gene_clusters[cluster.gene_cluster].genes, **folds, "diseases": names})
         return [rows]
 
 
