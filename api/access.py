@@ -17,6 +17,7 @@ from psev.core.errors import InputError
 STATIC_URL = "/static"
 # Everything else needs the reader key, if there is one, so a new route is closed by default.
 _OPEN_PATHS = frozenset({"/", "/healthz", "/readyz", "/docs", "/openapi.json"})
+_NEEDS_ANALYST = "This route needs the analyst key. Send `Authorization: Bearer <key>`."
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 
@@ -66,7 +67,7 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """Middleware that refuses foreign Host headers, and readers without their key."""
+    """Middleware that refuses foreign Host headers, and anybody without their key, before any body is read."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
@@ -81,22 +82,27 @@ class Guard:
         if not self._access.is_own_host(headers.get(b"host", b"").decode("latin-1")):
             return problem(400, "The Host header is not a name of this server. Add it with `psev serve --allow-host`.")
         scheme, _, key = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
-        if self._access.is_reader(key.strip() if scheme.lower() == "bearer" else ""):
+        key = key.strip() if scheme.lower() == "bearer" else ""
+        if self._access.is_analyst(key):
             return None
-        if scope["path"] in _OPEN_PATHS or scope["path"].startswith(f"{STATIC_URL}/"):
+        path, is_reader = scope["path"], self._access.is_reader(key)
+        # Also on loopback, since hospital servers are shared.
+        if scope["method"] == "POST" or path.startswith("/v1/runs"):
+            return problem(403, _NEEDS_ANALYST) if is_reader and self._access.reader_key else _challenge(_NEEDS_ANALYST)
+        if is_reader or path in _OPEN_PATHS or path.startswith(f"{STATIC_URL}/"):
             return None
-        return problem(401, "This route needs the reader key. Send `Authorization: Bearer <key>`.", headers=_CHALLENGE)
+        return _challenge("This route needs the reader key. Send `Authorization: Bearer <key>`.")
+
+
+def _challenge(detail: str) -> Response:
+    return problem(401, detail, headers=_CHALLENGE)
 
 
 async def require_analyst(
     request: Request,
     given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(scheme_name="key", auto_error=False))],
 ) -> None:
-    """Also on loopback, since hospital servers are shared."""
+    """Marks a route as the analyst's in the schema, and closes one that the guard's rule does not."""
     access: Access = request.app.state.access
-    if given and access.is_analyst(given.credentials):
-        return
-    detail = "This route needs the analyst key. Send `Authorization: Bearer <key>`."
-    if given and access.reader_key and access.is_reader(given.credentials):
-        raise HTTPException(403, detail)
-    raise HTTPException(401, detail, _CHALLENGE)
+    if not (given and access.is_analyst(given.credentials)):
+        raise HTTPException(401, _NEEDS_ANALYST, _CHALLENGE)

@@ -9,6 +9,7 @@ from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from psev.api.access import STATIC_URL
+from psev.api.etags import is_tagged
 from psev.api.problems import MEDIA_TYPE
 from psev.core.errors import PsevError
 
@@ -54,11 +55,13 @@ def add_docs(app: FastAPI) -> None:
         with suppress(PsevError):
             if notice := app.state.workspace.run.notice:
                 schema["info"]["description"] += f"\n\n**{html.escape(notice)}**"
-        for operations in schema["paths"].values():
-            for operation in operations.values():
+        for path, operations in schema["paths"].items():
+            for method, operation in operations.items():
                 for status, response in operation["responses"].items():
-                    if not status.startswith("2"):
+                    if status[0] in "45":
                         response["content"] = {MEDIA_TYPE: response["content"].popitem()[1]}
+                if is_tagged(method.upper(), path):
+                    operation["responses"]["304"] = {"description": "The reply has the ETag in `If-None-Match`"}
         return schema
 
     app.openapi = openapi  # type: ignore[method-assign]

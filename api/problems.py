@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from psev.app.queries.results import Documented
-from psev.core.errors import AmbiguousError, Match, NotFoundError, PsevError, QueryError
+from psev.core.errors import AmbiguousError, BusyError, Match, NotFoundError, PsevError, QueryError
 from psev.core.sections import problems_of
 
 MEDIA_TYPE = "application/problem+json"
@@ -42,13 +42,17 @@ def problem(
     return Response(orjson.dumps(content), status, headers, MEDIA_TYPE)
 
 
+def without_paths(request: Request, text: str) -> str:
+    """A client has no use for the server's."""
+    return text.replace(str(request.app.state.workspace.path), "the workspace")
+
+
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(PsevError)
     async def ours(request: Request, error: PsevError) -> Response:
         if isinstance(error, QueryError):
             return problem(next(code for kind, code in _STATUSES if isinstance(error, kind)), str(error), error.matches)
-        # A client has no use for the server's paths.
-        return problem(503, str(error).replace(str(app.state.workspace.path), "the workspace"))
+        return problem(409 if isinstance(error, BusyError) else 503, without_paths(request, str(error)))
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

@@ -1,8 +1,11 @@
 """The application, and the server that runs it."""
 
 import gc
+import logging
 import socket
+import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.metadata import version
@@ -15,31 +18,42 @@ from prometheus_client import CollectorRegistry
 
 from psev.api.access import STATIC_URL, Access, Guard
 from psev.api.docs import add_docs
-from psev.api.metrics import Metrics
+from psev.api.etags import ETags
+from psev.api.limits import Limited, Limits
+from psev.api.metrics import Metrics, WorkspaceCollector
 from psev.api.problems import RESPONSES, handle_errors
 from psev.api.routes import ROUTERS
+from psev.app.logs import log, log_as_json
 from psev.app.workspace import Workspace
 from psev.core.errors import InputError, PsevError
 from psev.core.settings import Environment
 
+_SECONDS_BETWEEN_LOOKS = 1
 
-def create_app(workspace: Workspace, access: Access) -> FastAPI:
+
+def create_app(
+    workspace: Workspace, access: Access, limits: Limits | None = None, *, access_log: bool = False
+) -> FastAPI:
     app = FastAPIOffline(None, None, title="psev", version=version("psev"), static_url=STATIC_URL, responses=RESPONSES)
     app.state.workspace, app.state.access, app.state.metrics = workspace, access, CollectorRegistry()
     for router in ROUTERS:
         app.include_router(router)
     add_docs(app)
     handle_errors(app)
+    app.state.metrics.register(WorkspaceCollector(workspace))
+    # The last that is added is the first that a request meets.
+    app.add_middleware(ETags)
+    app.add_middleware(Limited, limits=limits or Limits(), registry=app.state.metrics)
     app.add_middleware(Guard, access=access)
     if access.origins:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=[origin.rstrip("/") for origin in access.origins],
             allow_methods=["GET", "POST"],
-            allow_headers=["Authorization"],
-            expose_headers=["Psev-Run"],
+            allow_headers=["Authorization", "If-None-Match"],
+            expose_headers=["Psev-Run", "ETag", "Location", "Retry-After"],
         )
-    app.add_middleware(Metrics, registry=app.state.metrics)
+    app.add_middleware(Metrics, registry=app.state.metrics, access_log=access_log)
     return app
 
 
@@ -50,6 +64,8 @@ def serve(
     *,
     hosts: Sequence[str] = (),
     origins: Sequence[str] = (),
+    max_heavy: int = Limits.heavy,
+    access_log: bool = False,
     announce: Callable[[str], None],
 ) -> None:
     """Serve until stopped. `announce` is given the link to open."""
@@ -65,18 +81,32 @@ def serve(
     # Without this, each small reply would wait 40 ms for the client's acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
-    # No access log: what people look up can be telling.
-    config = uvicorn.Config(create_app(workspace, access), log_level="warning", access_log=False, ws="none")
-    threading.Thread(target=_warm_up, args=(workspace,), daemon=True).start()
+    log_as_json()
+    app = create_app(workspace, access, Limits(heavy=max_heavy), access_log=access_log)
+    # Not uvicorn's own access log: what people look up can be telling.
+    config = uvicorn.Config(app, log_config=None, access_log=False, ws="none")
+    # A light request needs the interpreter several times, and would wait 5 ms for it each time beside a heavy one.
+    sys.setswitchinterval(0.0002)
     address = f"[{host}]" if ":" in host else host
     announce(f"http://{address}:{listener.getsockname()[1]}/docs" + ("" if given_key else f"#key={access.analyst_key}"))
+    threading.Thread(target=_follow_runs, args=(workspace,), daemon=True).start()
     with listener, suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
 
-def _warm_up(workspace: Workspace) -> None:
-    # A missing or damaged run is /readyz's to report.
-    with suppress(PsevError):
-        workspace.warm_up()
-    # What is loaded by now lives as long as the server, so the collector need not walk it again.
-    gc.freeze()
+def _follow_runs(workspace: Workspace) -> None:
+    """Requests find a new run by themselves. This readies it, and lets go of the last also while none come."""
+    seen = None
+    while True:
+        try:
+            if (id := workspace.layout.runs.current_id()) != seen:
+                seen = id
+                workspace.warm_up()
+                log("serving", run=id)
+                # What is loaded by now lives as long as the run, so the collector need not walk it again until then.
+                gc.unfreeze()
+                gc.collect()
+                gc.freeze()
+        except PsevError as error:
+            log("run_unreadable", logging.ERROR, cause=error.cause, remedy=error.remedy)
+        time.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -13,6 +13,9 @@ from psev.cypher.text import query
 
 def publish_results(database: Database, run: str, highlights: Iterable[Highlights], progress: Progress) -> None:
     """Writes a draft, puts it in the place of the last results in one step, and then deletes those."""
+    if database.rows(query("read_published_run")) == [[run]]:
+        _delete_unpublished(database)
+        return
     with progress.stage("Choosing the best results"):
         chosen = list(highlights)
     nodes = dict.fromkeys(node for each in chosen for node in (each.query, *(item for item, _ in each.items)))

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from psev.core.arrays import Floats, Ints
+from psev.engine.compiled import compiled
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,12 +19,27 @@ class Cooccurrence:
     @classmethod
     def of(cls, has: csr_array) -> "Cooccurrence":
         """`has` is (patients, entry points), 1 where a patient has an entry point."""
-        share = diags_array(1 / np.maximum(has.sum(axis=1), 1))
-        having = has.T.tocsr()
-        return cls((having @ has).toarray(), (having @ (share @ has)).toarray())
+        has = has.astype(bool)
+        has.eliminate_zeros()
+        having, shape = has.T.tocsr(), (has.shape[1],) * 2
+        sums = cls(np.zeros(shape, np.int32), np.zeros(shape))
+        _add_pairs(has.indptr, has.indices, having.indptr, having.indices, sums.patients, sums.weight)
+        return sums
 
     def __add__(self, other: "Cooccurrence") -> "Cooccurrence":
         return Cooccurrence(self.patients + other.patients, self.weight + other.weight)
+
+
+@compiled
+def _add_pairs(starts: Ints, points: Ints, cohort_starts: Ints, cohorts: Ints, patients: Ints, weight: Floats) -> None:
+    """A cohort at a time, so that the row being summed stays in the cache."""
+    for row in range(len(patients)):
+        for patient in cohorts[cohort_starts[row] : cohort_starts[row + 1]]:
+            own = points[starts[patient] : starts[patient + 1]]
+            share = 1 / len(own)
+            for point in own:
+                patients[row, point] += 1
+                weight[row, point] += share
 
 
 @dataclass(frozen=True, eq=False)

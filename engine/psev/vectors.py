@@ -25,21 +25,48 @@ def mixing_weights(restart: Floats, basis_sums: Floats) -> Floats:
     return weights
 
 
-def mix(restarts: Floats, basis: Floats, basis_sums: Floats, *, threads: int, advance: Advance = ignore) -> Vectors:
-    weights = mixing_weights(restarts, basis_sums).astype(np.float32)
+def mix(
+    restarts: Floats,
+    basis: Floats,
+    basis_sums: Floats,
+    *,
+    threads: int,
+    advance: Advance = ignore,
+    out: Floats | None = None,
+) -> Vectors:
+    """`basis` and `out`, which takes the values, may be mapped files: only tiles of them are held."""
+    # Queries use `mixing_weights`, and must start without these.
+    from scipy.sparse import csr_array
+
+    from psev.engine.psev.mixing import mix_strip
+    from psev.engine.walk.kernels import LANES
+    from psev.engine.walk.solver import aligned_zeros
+
+    # Most pairs of entry points share too few patients to have a weight.
+    weights = csr_array(mixing_weights(restarts, basis_sums).astype(np.float32))
     sums = basis_sums.astype(np.float32)[:, None]
-    values = np.empty((len(restarts), basis.shape[1]), np.float32)
+    values = np.empty((len(restarts), basis.shape[1]), np.float32) if out is None else out
 
     def mix_tile(nodes: slice) -> tuple[Standard, Standard]:
-        values[:, nodes] = tile = weights @ basis[:, nodes]
-        return Standard.of(tile), Standard.of(basis[:, nodes] / sums)
+        strip, mixed, standards = aligned_zeros(len(basis)), aligned_zeros(len(values)), []
+        for first in range(nodes.start, nodes.stop, LANES):
+            width = min(LANES, nodes.stop - first)
+            strip[:, :width] = basis[:, first : first + width]
+            mix_strip(weights.indptr, weights.indices, weights.data, strip, mixed)
+            values[:, first : first + width] = mixed[:, :width]
+            standards.append((Standard.of(mixed[:, :width]), Standard.of(strip[:, :width] / sums)))
+        return _joined(standards)
 
-    standards = []
+    tiles = []
     for pair in in_threads(mix_tile, spans(basis.shape[1], _TILE), threads):
-        standards.append(pair)
+        tiles.append(pair)
         advance(len(pair[0].mean))
-    with_patients, without = zip(*standards, strict=True)
-    return Vectors(values, Standard.joined(with_patients), Standard.joined(without))
+    return Vectors(values, *_joined(tiles))
+
+
+def _joined(pairs: list[tuple[Standard, Standard]]) -> tuple[Standard, Standard]:
+    with_patients, without = zip(*pairs, strict=True)
+    return Standard.joined(with_patients), Standard.joined(without)
 
 
 def similarities(vectors: Vectors, *, threads: int, advance: Advance = ignore) -> Floats:

@@ -7,6 +7,7 @@ system with one unknown per type sets that right, which halves the sweeps on Het
 """
 
 import math
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -43,33 +44,52 @@ def solve_basis(
     The rows are not normalised, so that they mix linearly: that of a node with no edges is β at
     itself. `node_type` only speeds the solver up.
     """
-    size = len(node_type)
-    basis = np.zeros((len(sources), size), np.float32)
-    alone = adjacency.degree[sources] == 0
-    basis[alone, sources[alone]] = restart
-    advance(int(alone.sum()))
-
-    matrix = csr_array(
-        (np.ones(len(adjacency.neighbours)), adjacency.neighbours, adjacency.starts),
-        shape=(size, size),
-        dtype=np.float64,
-    )
-    # In a symmetric matrix the strong components are the components, and are found without a transpose.
-    _, component_of = connected_components(matrix, connection="strong")
-    shares = []
-    for label in np.unique(component_of[sources[~alone]]):
-        component = _Component.of(adjacency, node_type, np.flatnonzero(component_of == label), restart)
-        rows = np.flatnonzero(component_of[sources] == label)
-        count = min(threads, math.ceil(len(rows) / LANES))
-        shares += [(component, rows[first::count]) for first in range(count)]
-
-    def solve_share(share: tuple[_Component, Ints]) -> None:
-        component, rows = share
-        for solved in component.solve(sources, rows, basis, tolerance):
-            advance(solved)
-
-    list(in_threads(solve_share, shares, threads))
+    solver = Solver(adjacency, node_type, restart)
+    basis = np.zeros((len(sources), len(node_type)), np.float32)
+    count = min(threads, math.ceil(len(sources) / LANES))
+    shares = [np.arange(first, len(sources), count) for first in range(count)]
+    list(in_threads(lambda rows: solver.fill(basis, sources, rows, tolerance, advance), shares, threads))
     return basis
+
+
+class Solver:
+    """One graph, prepared for walks. Threads may share it."""
+
+    def __init__(self, adjacency: Adjacency, node_type: Ints, restart: float) -> None:
+        self._adjacency, self._node_type, self._restart = adjacency, node_type, restart
+        matrix = csr_array(
+            (np.ones(len(adjacency.neighbours)), adjacency.neighbours, adjacency.starts),
+            shape=(len(node_type),) * 2,
+            dtype=np.float64,
+        )
+        # In a symmetric matrix the strong components are the components, and are found without a transpose.
+        _, self._label = connected_components(matrix, connection="strong")
+        self._components: dict[int, _Component] = {}
+        self._preparing = threading.Lock()
+
+    def block(self, sources: Ints) -> Floats:
+        """The rows of `solve_basis` for some sources. None depends on which others are in the block."""
+        block = np.zeros((len(sources), len(self._node_type)), np.float32)
+        self.fill(block, sources, np.arange(len(sources)), TOLERANCE, ignore)
+        return block
+
+    def fill(self, basis: Floats, sources: Ints, rows: Ints, tolerance: float, advance: Advance) -> None:
+        """Solve for `sources[rows]`, into those rows of a basis of zeros."""
+        is_alone = self._adjacency.degree[sources[rows]] == 0
+        alone, rows = rows[is_alone], rows[~is_alone]
+        basis[alone, sources[alone]] = self._restart
+        advance(len(alone))
+        labels = self._label[sources[rows]]
+        for label in np.unique(labels).tolist():
+            for solved in self._component(label).solve(sources, rows[labels == label], basis, tolerance):
+                advance(solved)
+
+    def _component(self, label: int) -> "_Component":
+        with self._preparing:
+            if label not in self._components:
+                nodes = np.flatnonzero(self._label == label)
+                self._components[label] = _Component.of(self._adjacency, self._node_type, nodes, self._restart)
+            return self._components[label]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +125,7 @@ class _Component:
 
         A walk ends once its residual proves its error small, and the next takes over its lane.
         """
-        y = _aligned_zeros(len(self.nodes))
+        y = aligned_zeros(len(self.nodes))
         group_residual = np.zeros((len(self.coarse_inverse), LANES), np.float32)
         row, source, sweeps = np.zeros((3, LANES), np.int64)
         busy = np.zeros(LANES, bool)
@@ -137,7 +157,7 @@ class _Component:
             yield len(done)
 
 
-def _aligned_zeros(size: int) -> Floats:
+def aligned_zeros(size: int) -> Floats:
     """Rows that straddle cache lines cost a fifth line on every read."""
     spare = np.zeros(size * LANES + _CACHE_LINE, np.float32)
     start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize

@@ -1,8 +1,11 @@
 """EHR extracts to one table of events. A new format is one module here and a line in `READERS`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+import os
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +14,12 @@ from psev.core.settings import EhrSettings
 from psev.loaders.ehr import fhir, flat, meds, mimic, nhanes, omop
 from psev.loaders.ehr.events import Intake, prepare
 from psev.loaders.ehr.folders import Folder
-from psev.loaders.ehr.parts import EventParts
+from psev.loaders.ehr.parts import FOLDER, EventParts, count_parts, files_of, show_events
 from psev.loaders.ehr.ranges import RANGES_FILE
 from psev.loaders.ehr.spelling import Zeros
-from psev.loaders.tables import LeftOut, Reader
+from psev.loaders.tables import LeftOut, Reader, connect
 
-__all__ = ["RANGES_FILE", "READERS", "Extract", "Tally", "read_events"]
+__all__ = ["RANGES_FILE", "READERS", "Extract", "Order", "Reading", "Tally", "read_events", "read_extract"]
 
 
 class Format(NamedTuple):
@@ -63,34 +66,69 @@ class Extract:
         return sum(tally.events for tally in self.tallies)
 
 
-def read_events(
-    reader: Reader, entries: Sequence[EhrSettings], sources: Path | None = None, vocabulary: Path | None = None
-) -> list[Extract]:
-    """Write the events into the reader's scratch folder. Its DuckDB view `events` shows them.
+class Order(NamedTuple):
+    """All that it takes to read one [[ehr]] entry, on any machine."""
 
-    `sources` may hold typical lab ranges. `vocabulary` serves OMOP extracts that have none of their own.
-    """
-    prepare(reader, sources)
-    parts = EventParts(reader, [entry.path for entry in entries])
-    earlier: Counter[tuple[str, str]] = Counter()
-    extracts: list[Extract] = []
-    for entry in entries:
-        intake, noted = Intake(reader, parts, entry, vocabulary), len(reader.left_out)
+    entry: EhrSettings
+    number: int
+    parts: int
+    sources: Path | None
+    """May hold typical lab ranges."""
+    vocabulary: Path | None
+    """Serves an OMOP extract that has none of its own."""
+
+
+class Reading(NamedTuple):
+    extract: Extract
+    paths: list[Path]
+    left_out: list[LeftOut]
+    folder: Path
+    """Of the parts that hold its events."""
+
+
+def read_extract(order: Order, scratch: Path) -> Reading:
+    """Into a new folder in `scratch`, so that an attempt that died is in nobody's way."""
+    entry, folder = order.entry, Path(tempfile.mkdtemp(dir=scratch))
+    with connect(folder, str(folder / "load.duckdb")) as db:
+        reader = Reader(db, folder)
+        prepare(reader, order.sources)
+        parts = EventParts(reader, order.number, order.parts)
+        intake = Intake(reader, parts, entry, order.vocabulary)
         READERS[entry.format].read(intake)
-        reader.left_out[noted:] = _of_whole_extract(entry.path, reader.left_out[noted:])
-        counts = reader.db.execute("SELECT (code, outcome), count(*) FROM events GROUP BY code, outcome").fetchall()
-        tallies = sorted(
-            Tally(code, outcome, rows) for (code, outcome), rows in (Counter(dict(counts)) - earlier).items()
-        )
-        earlier = Counter(dict(counts))
-        if not tallies:
-            reasons = "".join(f" It has {each.what}." for each in reader.left_out[noted:])
-            remedy = "Check `format`, `path` and `columns` under [[ehr]] in psev.toml."
-            raise InputError.at(entry.path, f"no row has both a person and a usable code.{reasons}", remedy)
-        spelling = intake.spelling
-        zeros = spelling.zeros if entry.check_zeros else None
-        told = spelling.names(), spelling.aliases(), intake.vocabulary, zeros, spelling.people_with_name
-        extracts.append(Extract(entry.path, tallies, *told))
+        counts = db.execute("SELECT code, outcome, count(*) FROM events GROUP BY code, outcome").fetchall()
+    for copy in filter(Path.is_file, folder.iterdir()):
+        copy.unlink()
+    left_out = _of_whole_extract(entry.path, reader.left_out)
+    if not counts:
+        reasons = "".join(f" It has {each.what}." for each in left_out)
+        remedy = "Check `format`, `path` and `columns` under [[ehr]] in psev.toml."
+        raise InputError.at(entry.path, f"no row has both a person and a usable code.{reasons}", remedy)
+    spelling = intake.spelling
+    zeros = spelling.zeros if entry.check_zeros else None
+    told = spelling.names(), spelling.aliases(), intake.vocabulary, zeros, spelling.people_with_name
+    return Reading(Extract(entry.path, sorted(map(Tally._make, counts)), *told), reader.paths, left_out, parts.folder)
+
+
+def read_events(
+    reader: Reader,
+    entries: Sequence[EhrSettings],
+    sources: Path | None = None,
+    vocabulary: Path | None = None,
+    read_all: Callable[[Callable[[Order], Reading], list[Order]], Iterable[Reading]] = map,
+) -> list[Extract]:
+    """Gather the events in the reader's scratch folder. Its DuckDB view `events` shows them."""
+    parts, folder = count_parts([entry.path for entry in entries]), reader.scratch / FOLDER
+    orders = [Order(entry, number, parts, sources, vocabulary) for number, entry in enumerate(entries)]
+    extracts = []
+    for number, reading in enumerate(read_all(partial(read_extract, scratch=reader.scratch), orders)):
+        for file in files_of(reading.folder, number):
+            os.renames(file, folder / file.parent.name / file.name)
+        extracts.append(reading.extract)
+        reader.paths += reading.paths
+        reader.left_out += reading.left_out
+    # Vocabularies in OMOP's tables are read with the same macros.
+    prepare(reader, None)
+    show_events(reader.db, folder)
     return extracts
 
 

@@ -1,27 +1,34 @@
 """Reads and checks all that `psev.toml` names, and stores none of it."""
 
+import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import pyarrow as pa
 
-from psev.app.freshness import describe_file
+from psev.app.cluster import Machines, machines_of
+from psev.app.freshness import describe_files, file_states, public_folders
+from psev.app.memo import Memo
 from psev.app.storage.codebooks import SnapshotCodes
-from psev.core.graph import Graph
+from psev.app.storage.files import link
+from psev.core.codebook import CodeBooks
+from psev.core.graph import Graph, Node
 from psev.core.progress import Progress
 from psev.core.settings import Settings
 from psev.core.store import Knowledge
-from psev.loaders.ehr import Extract, read_events
-from psev.loaders.ehr.parts import FOLDER
+from psev.loaders.ehr import RANGES_FILE, Extract, Order, Reading, read_events
+from psev.loaders.ehr.parts import FOLDER, files_of
 from psev.loaders.graph import read_graph
 from psev.loaders.gwas import Gwas, read_gwas
 from psev.loaders.mapping import advice, read_codebooks
+from psev.loaders.mapping.checks import check_icd_codes
 from psev.loaders.mapping.licensed import read_descendants
 from psev.loaders.tables import LeftOut, Reader, connect, literal_glob
 
@@ -50,19 +57,22 @@ class Inputs:
 
 
 @contextmanager
-def read_inputs(settings: Settings, scratch: Path, progress: Progress) -> Iterator[Inputs]:
+def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Memo | None = None) -> Iterator[Inputs]:
+    memo = memo or Memo(scratch)
+    describe = partial(describe_files, earlier=memo.earlier.manifest["inputs"] if memo.earlier else {})
     with connect(scratch, str(scratch / "load.duckdb")) as db, ThreadPoolExecutor(1) as aside:
-        reader = Reader(db, scratch)
-        with progress.stage("Reading the records"):
-            extracts = read_events(reader, settings.ehr, settings.sources_folder, settings.mapping.omop)
+        reader, public = Reader(db, scratch), file_states(public_folders(settings))
+        with machines_of(settings.cluster, scratch) as machines, progress.stage("Reading the records"):
+            read_all = partial(_read_changed, memo, machines, scratch)
+            extracts = read_events(reader, settings.ehr, settings.sources_folder, settings.mapping.omop, read_all)
         # The next two stages keep one core busy, and these free the interpreter while they work.
         patients = aside.submit(_patients_by_code, db.cursor(), scratch / FOLDER)
-        record_files = aside.submit(_described, list(reader.paths))
+        record_files = aside.submit(describe, list(reader.paths))
         with progress.stage("Reading the graph"):
-            graph = read_graph(reader, settings.graph, settings.sources_folder)
-            gwas = read_gwas(reader, settings, graph) or Gwas(graph, {}, [])
+            graph_step = memo.name(settings.graph, settings.gwas, file_states(settings.graph, settings.gwas), public)
+            gwas = memo.once(graph_step, reader, partial(_read_graph, reader, settings))
         with progress.stage("Mapping codes"):
-            books = read_codebooks(reader, settings, graph.nodes, extracts)
+            books = _map_codes(memo, graph_step, reader, settings, gwas.graph.nodes, extracts)
             events: Counter[tuple[str, str]] = Counter()
             for extract in extracts:
                 events.update({(code, outcome): rows for code, outcome, rows in extract.tallies})
@@ -71,8 +81,54 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress) -> Iterat
             descendants = read_descendants(reader, settings.mapping, vocabularies, codes.patients)
             tables = gwas.tables | ({"descendants": descendants} if descendants else {})
             files = record_files.result()
-            files |= _described(path for path in reader.paths if str(path) not in files)
+            files |= describe(path for path in reader.paths if str(path) not in files)
         yield Inputs(reader, extracts, gwas.graph, codes, tables, gwas.notes, files)
+
+
+def _read_changed(
+    memo: Memo, machines: Machines, scratch: Path, read: Callable[[Order], Reading], orders: list[Order]
+) -> Iterator[Reading]:
+    """The events of an extract that has not changed are taken from the last snapshot."""
+    steps = [
+        memo.name(order, file_states(order.entry, order.vocabulary, order.sources and order.sources / RANGES_FILE))
+        for order in orders
+    ]
+    recalled = [memo.recall(step) for step in steps]
+    read_anew = machines.map(read, [order for order, reading in zip(orders, recalled, strict=True) if not reading])
+    for order, step, reading in zip(orders, steps, recalled, strict=True):
+        if reading and memo.earlier:
+            reading = reading._replace(folder=Path(tempfile.mkdtemp(dir=scratch)))
+            for file in files_of(memo.earlier.folder / FOLDER, order.number):
+                link(file, reading.folder / file.parent.name / file.name)
+        else:
+            reading = next(read_anew)
+            memo.keep(step, reading)
+        yield reading
+
+
+def _read_graph(reader: Reader, settings: Settings) -> Gwas:
+    graph = read_graph(reader, settings.graph, settings.sources_folder)
+    return read_gwas(reader, settings, graph) or Gwas(graph, {}, [])
+
+
+def _map_codes(
+    memo: Memo, graph_step: str, reader: Reader, settings: Settings, nodes: list[Node], extracts: list[Extract]
+) -> CodeBooks:
+    """The vocabularies are not read if the extracts hold the same codes as last time, and call them the same."""
+    told = [
+        (
+            *([tally[:2] for tally in each.tallies], sorted(each.names.items()), sorted(each.aliases.items())),
+            sorted((name, count >= settings.min_patients) for name, count in each.people_with_name.items() if count),
+            *(each.zeros, file_states(each.vocabulary)),
+        )
+        for each in extracts
+    ]
+    step = memo.name(graph_step, settings.mapping, file_states(settings.mapping), told)
+    books = memo.once(step, reader, partial(read_codebooks, reader, settings, nodes, extracts))
+    # This is the one check that also depends on how often each code occurs.
+    for extract in extracts if settings.mapping.builtin else ():
+        check_icd_codes(replace(extract, zeros=None), books.public)
+    return books
 
 
 def _patients_by_code(db: duckdb.DuckDBPyConnection, events: Path) -> Counter[str]:
@@ -82,7 +138,3 @@ def _patients_by_code(db: duckdb.DuckDBPyConnection, events: Path) -> Counter[st
         query = "SELECT code, count(DISTINCT person) FROM read_parquet($1) GROUP BY code"
         patients.update(dict(db.execute(query, [literal_glob(part) + "/*.parquet"]).fetchall()))
     return patients
-
-
-def _described(paths: Iterable[Path]) -> dict[str, dict[str, Any]]:
-    return {str(path): describe_file(path) for path in dict.fromkeys(paths) if path.is_file()}

@@ -1,12 +1,11 @@
 """From the inputs that `psev.toml` names to the graph store and a patient snapshot."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from psev.app.freshness import settings_read, stamp
+from psev.app.freshness import code_hash, input_states, settings_read, stamp
 from psev.app.storage.layout import Layout
-from psev.app.storage.run import pinned_snapshots
-from psev.core.errors import StoreError
+from psev.app.storage.run import delete_unpinned_snapshots
+from psev.core.errors import InputError
 from psev.core.progress import Progress
 from psev.core.settings import Settings
 from psev.core.store import GraphStore
@@ -26,24 +25,30 @@ class LoadReport:
 def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progress, force: bool) -> LoadReport:
     """Reads and checks everything before it stores anything."""
     # Asking the store first also finds a server that is down before minutes of reading.
-    state = {"stamp": stamp(settings), "store": store.revision()}
-    with suppress(StoreError):
-        current = layout.snapshots.current_id()
-        last = layout.snapshots.open(current).manifest if current else {}
-        if not force and last.get("state") == state:
-            report = LoadReport(**last["report"])
-            return replace(report, notes=[*report.notes, "Nothing has changed since then, so nothing was read again."])
+    states = input_states(settings)
+    state = {"stamp": stamp(settings, states), "store": store.revision()}
+    last = None if force else layout.snapshots.current_if_whole()
+    if last and last.manifest.get("state") == state:
+        report = LoadReport(**last.manifest["report"])
+        return replace(report, notes=[*report.notes, "Nothing has changed since then, so nothing was read again."])
 
     # The readers are slow to import, and an unchanged load does without them.
+    from psev.app import memo
     from psev.app.inputs import read_inputs
     from psev.app.load_notes import load_notes
     from psev.app.storage.files import write_table
     from psev.app.storage.patients import keep_events
 
-    with read_inputs(settings, layout.scratch, progress) as inputs, layout.snapshots.publishing() as draft:
-        report = LoadReport(len(inputs.graph.nodes), len(inputs.graph.source), load_notes(inputs))
+    steps = memo.Memo(layout.scratch, last, layout.token("load-key"))
+    with read_inputs(settings, layout.scratch, progress, steps) as inputs, layout.snapshots.publishing() as draft:
+        now = input_states(settings)
+        if any(states.get(path) != now.get(path) for path in inputs.files):
+            remedy = "Write each new file under another name, and rename it when it is whole."
+            raise InputError("An input changed while it was being read.", remedy)
         with progress.stage("Storing the records"):
+            report = LoadReport(len(inputs.graph.nodes), len(inputs.graph.source), load_notes(inputs))
             keep_events(layout.scratch, draft)
+            (layout.scratch / memo.FOLDER).rename(draft.folder / memo.FOLDER)
             inputs.codes.save(draft.folder / "codes")
             for name, table in inputs.tables.items():
                 write_table(draft.folder / f"{name}.parquet", table)
@@ -51,6 +56,7 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
         draft.manifest.update(
             inputs=inputs.files,
             settings=settings_read(settings),
+            code=code_hash(),
             state=state | {"store": store.revision()},
             report=vars(report),
             left_out=[
@@ -59,5 +65,5 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
             advice=inputs.advice(),
             seconds=dict(progress.seconds),
         )
-    layout.snapshots.delete_all_but({draft.id, *pinned_snapshots(layout.runs)})
+    delete_unpinned_snapshots(layout)
     return replace(report, notes=report.notes + changes)

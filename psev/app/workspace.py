@@ -1,6 +1,7 @@
 """The one front that Python, the command line and REST all call."""
 
 import os
+import threading
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -22,21 +23,26 @@ from psev.app.queries import (
 )
 from psev.app.queries.cohorts import contrast, signatures, trends
 from psev.app.queries.results import Result
-from psev.app.queries.runs import Runs, list_runs
+from psev.app.queries.runs import RunComparison, Runs, compare_runs, list_runs
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import Run
-from psev.core.errors import NotBuiltError
+from psev.app.storage.status import RecomputeStatus, read_status
+from psev.core.errors import StoreError
 from psev.core.limits import DEFAULT_LIMIT
 from psev.core.progress import Progress
 
 if TYPE_CHECKING:
     from psev.app.build import BuildReport
+    from psev.app.history import PruneReport
     from psev.app.load import LoadReport
     from psev.core.settings import Settings
     from psev.core.store import GraphStore
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
+
+# When the run changes, many threads ask for the new one at once, and should share it.
+_opening = threading.Lock()
 
 
 def _of_current_run(
@@ -90,25 +96,38 @@ class Workspace:
             self.path = self.path.parent
         self.layout = Layout(self.path)
         self._run: Run | None = None
-        self._is_warm = False
+        self._warm_run: str | None = None
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
 
     @property
     def run(self) -> Run:
-        """The current run. A build by any process changes it."""
-        id, run = self.layout.runs.current_id(), self._run
-        if id is None:
-            remedy = "Run `psev load` and `psev build` there, choose another --workspace, or try `psev demo`."
-            raise NotBuiltError(f"Nothing has been built in {self.path}.", remedy)
-        if run is None or run.id != id:
-            run = self._run = Run(self.layout, id)
-        return run
+        """The current run. A build or a rollback by any process changes it."""
+        run = self._run
+        return run if run and run.id == self.layout.runs.current_id() else self._open_current_run()
+
+    def _open_current_run(self) -> Run:
+        with _opening:
+            while True:
+                id = self.layout.current_run()
+                try:
+                    run = self._run = self._run if self._run and self._run.id == id else Run(self.layout, id)
+                    return run
+                except StoreError:
+                    # It may have been replaced and pruned in this moment.
+                    if self.layout.runs.current_id() == id:
+                        raise
 
     def runs(self, *, limit: int = DEFAULT_LIMIT, offset: int = 0) -> Runs:
         """Every run, the newest first."""
-        return list_runs(self.run, self.layout.runs, limit, offset)
+        return list_runs(self.layout, limit, offset)
+
+    def compare_runs(
+        self, before: str | None = None, after: str | None = None, *, limit: int = DEFAULT_LIMIT, offset: int = 0
+    ) -> RunComparison:
+        """How two runs differ. By default `after` is the current run, and `before` the one before `after`."""
+        return compare_runs(self.layout, before, after, limit, offset)
 
     def load(self, *, progress: Progress | None = None, force: bool = False) -> "LoadReport":
         """Read the inputs into the graph store and a new patient snapshot, if anything changed or with `force`."""
@@ -118,20 +137,64 @@ class Workspace:
         with self.layout.changing():
             return load(self.layout, settings, self._store(settings), progress or Progress(), force)
 
-    def build(self, *, progress: Progress | None = None, threads: int | None = None) -> "BuildReport":
-        """Make a new current run from what was last loaded; if nothing was, load first."""
+    def build(
+        self, *, progress: Progress | None = None, threads: int | None = None, allow_drop: bool = False
+    ) -> "BuildReport":
+        """Make a whole new current run from what was last loaded; if nothing was, load first."""
         from psev.app.build import build
-        from psev.engine.threads import usable_cores
 
-        settings, progress, snapshots = self._settings(), progress or Progress(), self.layout.snapshots
-        loaded = [] if snapshots.current_id() else [str(self.load(progress=progress))]
+        settings, progress = self._settings(), progress or Progress()
+        loaded = [] if self.layout.snapshots.current_id() else [str(self.load(progress=progress))]
         with self.layout.changing():
-            snapshot = snapshots.open(snapshots.current_id() or "")
-            report = build(self.layout, settings, self._store(settings), snapshot, progress, threads or usable_cores())
-        with progress.stage("Compiling the path search"):
-            self.warm_up()
+            store = self._store(settings)
+            report = build(self.layout, settings, store, progress, threads=threads, allow_drop=allow_drop, reuse=False)
+        self._compile(progress)
         report.notes[:0] = loaded
         return report
+
+    def recompute(
+        self,
+        *,
+        progress: Progress | None = None,
+        threads: int | None = None,
+        force: bool = False,
+        allow_drop: bool = False,
+    ) -> "BuildReport":
+        """Load and build what has changed, or with `force` everything, and then prune."""
+        from psev.app.recompute import recompute
+
+        self._require_workspace()
+        self._run, progress = None, progress or Progress()
+        report = recompute(self.layout, progress, threads=threads, force=force, allow_drop=allow_drop)
+        if report.is_new:
+            self._compile(progress)
+        return report
+
+    def start_recompute(self) -> RecomputeStatus:
+        """In a process of its own."""
+        from psev.app.jobs import start_recompute
+
+        return start_recompute(self.layout)
+
+    def recompute_status(self) -> RecomputeStatus:
+        """Of the latest recompute, whichever process ran it."""
+        return read_status(self.layout)
+
+    def rollback(self, to: str | None = None, *, progress: Progress | None = None) -> str:
+        """Make another run current, by default the one before, and return its id."""
+        from psev.app.history import roll_back
+
+        settings = self._settings()
+        with self.layout.changing():
+            return roll_back(self.layout, settings, self._store(settings), progress or Progress(), to)
+
+    def prune(self, *, keep: int | None = None) -> "PruneReport":
+        """Delete all runs but the newest, the current one and those in use, and the snapshots that none pins."""
+        from psev.app.history import prune
+
+        settings, self._run = self._settings(), None
+        with self.layout.changing():
+            return prune(self.layout, settings.recompute.keep if keep is None else keep)
 
     def evaluate(self, *, only: list[str] | None = None, progress: Progress | None = None) -> Result:
         """Run the experiments, or `only` some, on the current run, and store their figures with it."""
@@ -160,18 +223,27 @@ class Workspace:
         run = self.run
         first = run.graph.ids[run.psevs.entry_points[0].node]
         paths.paths(run, first, first)
-        self._is_warm = True
+        self._warm_run = run.id
 
     def has_at_hand(self, *nodes: str) -> bool:
         """Whether a query about these would start at once: nothing to load, and no name to search for."""
         run = self._run
-        return self._is_warm and run is not None and all(node in run.graph.position for node in nodes)
+        if run is None or not run.id == self._warm_run == self.layout.runs.current_id():
+            return False
+        return all(node in run.graph.position for node in nodes)
 
     def analyst_key(self) -> str:
         """The workspace's own analyst key, made on first use and kept in a file that only its owner can read."""
-        if not self.layout.folder.is_dir():
-            self._settings()  # Says so if this is no workspace.
+        self._require_workspace()
         return self.layout.token("analyst-key")
+
+    def _require_workspace(self) -> None:
+        if not self.layout.folder.is_dir():
+            self._settings()
+
+    def _compile(self, progress: Progress) -> None:
+        with progress.stage("Compiling the path search"):
+            self.warm_up()
 
     def _settings(self) -> "Settings":
         from psev.core.settings import read_settings

@@ -12,6 +12,9 @@ from psev.cli.output import Bars, say, show
 
 commands = Typer()
 
+Threads = Annotated[int | None, Option(min=1, help="Changes no result.  [default: every core]")]
+AllowDrop = Annotated[bool, Option("--allow-drop", help="Accept a run with far fewer patients, or less coverage.")]
+
 _FIRST_CONDITION = "type 2 diabetes mellitus"
 
 
@@ -54,12 +57,9 @@ def load(
 
 
 @commands.command()
-def build(
-    workspace: WorkspaceFolder = HERE,
-    threads: Annotated[int | None, Option(min=1, help="Changes no result.  [default: every core]")] = None,
-) -> None:
+def build(workspace: WorkspaceFolder = HERE, threads: Threads = None, allow_drop: AllowDrop = False) -> None:
     """Make a new current run from what was loaded."""
-    say(str(psev.Workspace(workspace).build(progress=Bars(), threads=threads)))
+    say(str(psev.Workspace(workspace).build(progress=Bars(), threads=threads, allow_drop=allow_drop)))
 
 
 @commands.command()
@@ -69,6 +69,8 @@ def serve(
     port: Port = 8000,
     allow_host: Annotated[list[str] | None, Option(help="Another name by which clients reach the server.")] = None,
     allow_origin: Annotated[list[str] | None, Option(help="A web origin whose pages may call it.")] = None,
+    max_heavy: Annotated[int, Option(min=1, help="How many cohort queries run at once. Others wait.")] = 2,
+    access_log: Annotated[bool, Option("--access-log", help="Log each request's route, status and time.")] = False,
 ) -> None:
     """Serve the current run over REST."""
     from psev.api import server
@@ -79,5 +81,7 @@ def serve(
         port,
         hosts=allow_host or (),
         origins=allow_origin or (),
+        max_heavy=max_heavy,
+        access_log=access_log,
         announce=lambda link: say(f"Serving at {link} (Ctrl+C stops it)"),
     )

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import NamedTuple
 
+from psev.app.checks import Totals
 from psev.app.models.coverage import FILE, Loss, Reach, SeenCode, Share, StoredCoverage
-from psev.app.models.findings import Finding, Findings, regrouped
+from psev.app.models.findings import Finding, Grouping
 from psev.app.models.inputs import BuildInputs
 from psev.app.storage.files import write_json
 from psev.app.storage.versions import Draft
@@ -22,7 +23,7 @@ class _Group(NamedTuple):
     route: str | None = None
 
 
-def build_coverage(inputs: BuildInputs, draft: Draft) -> None:
+def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
     least, codebook, manifest = inputs.min_patients, inputs.codes.whole, inputs.snapshot.manifest
     ids = {node.id for node in inputs.graph.nodes}
     rows = {finding: count for finding, count in inputs.codes.events.items() if finding[1] not in (NORMAL, UNJUDGED)}
@@ -43,15 +44,11 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> None:
             members[group].append(finding)
 
     position = {group: number for number, group in enumerate(members)}
+    grouping = Grouping({each: [position[group] for group in groups_of[each]] for each in rows}, len(members))
+    of_groups, of_findings = grouping.patients(inputs, "Measuring coverage")
     patients: Counter[_Group | Finding] = Counter()
-    with inputs.progress.stage("Measuring coverage", len(manifest["parts"])) as advance:
-        for part in map(Findings.of, inputs.run.records.parts):
-            patients.update(dict(zip(part.findings, part.has.sum(axis=0).tolist(), strict=True)))
-            in_group = regrouped(
-                part, lambda each: [position[group] for group in groups_of.get(each, ())], len(members)
-            )
-            patients.update(dict(zip(members, in_group.sum(axis=0).tolist(), strict=True)))
-            advance(1)
+    patients.update(of_findings)
+    patients.update(dict(zip(members, of_groups.tolist(), strict=True)))
 
     def counts(group: _Group) -> tuple[int, int, int]:
         findings = members.get(group, [])
@@ -87,6 +84,7 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> None:
         manifest["advice"],
     )
     write_json(draft.folder / FILE, asdict(coverage))
+    return Totals(inputs.run.records.people, sum(rows.values()), counts(_Group(None, True))[0])
 
 
 def _groups(finding: Finding, routes: set[str]) -> list[_Group]:

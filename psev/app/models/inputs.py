@@ -1,10 +1,11 @@
 """What every model and experiment is made from."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from psev.app.cluster import Machines
 from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.run import Run
 from psev.app.storage.versions import Version
@@ -29,6 +30,9 @@ class BuildInputs:
     scratch: Path
     progress: Progress
     threads: int
+    machines: Machines = field(default_factory=Machines)
+    earlier: Run | None = None
+    """The current run, if a recompute may take parts of it."""
 
     @classmethod
     def of(cls, run: Run, settings: Settings, scratch: Path, progress: Progress, threads: int) -> "BuildInputs":
@@ -45,6 +49,6 @@ class BuildInputs:
     def over_parts(self, stage: str, work: Callable[[Part], Outcome], parts: Sequence[Part]) -> Iterator[Outcome]:
         """Outcomes in the order of the parts. `work` and the parts may go to other machines, so keep them small."""
         with self.progress.stage(stage, len(parts)) as advance:
-            for part in parts:
-                yield work(part)
+            for outcome in self.machines.map(work, parts):
+                yield outcome
                 advance(1)

@@ -13,7 +13,8 @@ from psev.core.codes import system_of
 from psev.engine.psev.scores import Standard
 
 FOLDER = "psev"
-_ARRAYS = ("basis", "basis_sums", "values", "restarts", "population_restart", "similarity")
+_SMALL_ARRAYS = ("basis_sums", "restarts", "population_restart", "similarity")
+_ARRAYS = ("basis", "values", *_SMALL_ARRAYS)
 _STANDARDS = ("standard", "standard_without_patients")
 
 
@@ -58,9 +59,9 @@ class Psevs:
         return {system_of(code) for entry_point in self.entry_points for code in entry_point.codes}
 
     def save(self, folder: Path) -> None:
-        folder.mkdir()
+        """All but the basis and the values, which are made in their files."""
         write_json(folder / "entry_points.json", [each._asdict() for each in self.entry_points])
-        for name in _ARRAYS:
+        for name in _SMALL_ARRAYS:
             np.save(folder / f"{name}.npy", getattr(self, name))
         for name in _STANDARDS:
             np.save(folder / f"{name}.npy", [getattr(self, name).mean, getattr(self, name).scale])

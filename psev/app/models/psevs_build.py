@@ -2,17 +2,20 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from operator import add
+from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from psev.app.models.basis_build import Basis
 from psev.app.models.cohorts_build import build_cohorts
-from psev.app.models.findings import Finding, Findings, regrouped
+from psev.app.models.findings import Finding, Findings, Grouping, part_folders
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.psevs import FOLDER, Psevs, StoredEntryPoint
+from psev.app.resources import Needs
+from psev.app.storage.files import new_array
+from psev.app.storage.records import RecordPart
 from psev.app.storage.versions import Draft
 from psev.core.arrays import Ints
 from psev.core.codes import domain_of
@@ -20,7 +23,7 @@ from psev.core.errors import InputError
 from psev.core.identifiers import DISEASE, SIDE_EFFECT, SYMPTOM
 from psev.engine.psev.restarts import Cooccurrence, Restarts
 from psev.engine.psev.vectors import mix, similarities
-from psev.engine.walk.solver import TOLERANCE, solve_basis
+from psev.engine.walk.solver import TOLERANCE
 
 RESTART = 0.1
 MAX_ENTRY_POINTS = 20_000
@@ -32,14 +35,16 @@ def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
     patients, finding_patients = records.count()
     entry_nodes = np.flatnonzero(patients >= inputs.min_patients)
     _check_number(len(entry_nodes), inputs.min_patients)
+    walks, folder = Basis(inputs, entry_nodes, RESTART), draft.folder / FOLDER
+    needs = Needs.of(len(nodes), len(inputs.graph.source), len(entry_nodes), threads)
+    needs._replace(disk=needs.disk - walks.bytes_spared).check(draft.folder)
     restarts = Restarts.of(records.cooccurrence(entry_nodes), inputs.min_patients)
 
-    _, node_type = np.unique([node.type for node in nodes], return_inverse=True)
-    with progress.stage("Walking from each entry point", len(entry_nodes)) as advance:
-        basis = solve_basis(inputs.adjacency, node_type, entry_nodes, RESTART, threads=threads, advance=advance)
-        basis_sums = basis.sum(axis=1, dtype=np.float64)
+    folder.mkdir()
+    basis, basis_sums = walks.write(folder / "basis.npy")
     with progress.stage("Mixing the PSEVs", len(nodes)) as advance:
-        vectors = mix(restarts.cohorts, basis, basis_sums, threads=threads, advance=advance)
+        values = new_array(folder / "values.npy", (len(entry_nodes), len(nodes)))
+        vectors = mix(restarts.cohorts, basis, basis_sums, threads=threads, advance=advance, out=values)
     with progress.stage("Comparing the PSEVs", len(nodes)) as advance:
         similarity = similarities(vectors, threads=threads, advance=advance)
 
@@ -55,8 +60,9 @@ def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
         Psevs(
             *(entry_points, basis, basis_sums, vectors.values, restarts.cohorts, restarts.population, similarity),
             *(vectors.standard, vectors.standard_without_patients),
-        ).save(draft.folder / FOLDER)
+        ).save(folder)
     draft.manifest[FOLDER] = {"entry_points": len(entry_points), "restart": RESTART, "tolerance": TOLERANCE}
+    draft.manifest[FOLDER] |= {"graph": walks.graph, "walks_solved": len(walks.new_rows)}
     build_cohorts(inputs, draft)
     by_type = Counter(nodes[each.node].type for each in entry_points)
     listed = ", ".join(f"{count:,} {type}" for type, count in sorted(by_type.items()))
@@ -83,19 +89,16 @@ class _Records:
         self._inputs = inputs
         self._nodes = inputs.graph.nodes
         self._position = {node.id: position for position, node in enumerate(self._nodes)}
+        findings = {(kind.code, kind.outcome) for kind in inputs.run.records.kinds}
+        self._grouping = Grouping({finding: self._reached(finding) for finding in findings}, len(self._nodes))
 
     def count(self) -> tuple[Ints, Counter[Finding]]:
         """The number of patients who reach each node, and who have each finding."""
-        patients = np.zeros(len(self._nodes), np.int64)
-        finding_patients: Counter[Finding] = Counter()
-        for part, has_node in self._parts("Finding entry points"):
-            patients += has_node.sum(axis=0)
-            finding_patients.update(dict(zip(part.findings, part.has.sum(axis=0).tolist(), strict=True)))
-        return patients, finding_patients
+        return self._grouping.patients(self._inputs, "Finding entry points")
 
     def cooccurrence(self, entry_nodes: Ints) -> Cooccurrence:
-        parts = self._parts("Counting shared entry points")
-        return reduce(add, (Cooccurrence.of(has_node[:, entry_nodes]) for _, has_node in parts))
+        work = partial(_cooccurrence, self._grouping, entry_nodes)
+        return reduce(add, self._inputs.over_parts("Counting shared entry points", work, part_folders(self._inputs)))
 
     def describe(self, finding_patients: Counter[Finding]) -> tuple[dict[int, dict[str, None]], set[int]]:
         """Each node's common codes, and the side effects that mostly stand for diagnoses with no better node."""
@@ -115,10 +118,6 @@ class _Records:
         ids = self._inputs.codes.whole.nodes_of(*finding)
         return {self._position[id] for id in ids if id in self._position}
 
-    def _parts(self, stage: str) -> Iterator[tuple[Findings, csr_array]]:
-        """Each part, with its (patients, nodes) matrix of ones."""
-        parts = self._inputs.run.records.parts
-        with self._inputs.progress.stage(stage, len(parts)) as advance:
-            for part in map(Findings.of, parts):
-                yield part, regrouped(part, self._reached, len(self._nodes))
-                advance(1)
+
+def _cooccurrence(grouping: Grouping, entry_nodes: Ints, part: Path) -> Cooccurrence:
+    return Cooccurrence.of(grouping.matrix(Findings.of(RecordPart.open(part)))[:, entry_nodes])

@@ -18,7 +18,9 @@ class FileStore:
         self._versions = Versions(folder, FORMAT, "Run `psev load --force`.")
 
     def revision(self) -> str | None:
-        return self._versions.current_id()
+        """A damaged store has none, so that the next load replaces it."""
+        current = self._versions.current_if_whole()
+        return current.id if current else None
 
     def write(self, knowledge: Knowledge, progress: Progress) -> list[str]:
         graph = knowledge.graph

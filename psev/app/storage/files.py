@@ -1,6 +1,8 @@
 """The files that the file store and runs both hold."""
 
 import json
+import os
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -36,6 +38,24 @@ def read_table(path: Path) -> pa.Table:
 def map_array(path: Path) -> NDArray[Any]:
     """A plain view of the mapped file: indexing an `np.memmap` is several times slower."""
     return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def new_array(path: Path, shape: tuple[int, int]) -> NDArray[np.float32]:
+    """A mapped file to write to. Its room is taken at once, as a disk that filled later would kill the process."""
+    array = np.lib.format.open_memmap(path, "w+", np.float32, shape)
+    if hasattr(os, "posix_fallocate"):
+        with path.open("r+b") as file:
+            os.posix_fallocate(file.fileno(), 0, path.stat().st_size)
+    return np.asarray(array)
+
+
+def link(stored: Path, path: Path) -> None:
+    """Give a file that never changes a second name, or copy it on a file system without hard links."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.hardlink_to(stored)
+    except OSError:
+        shutil.copyfile(stored, path)
 
 
 def write_nodes(path: Path, nodes: Sequence[Node]) -> None:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from psev.app.storage.versions import Versions, write_privately
-from psev.core.errors import BusyError, StoreError
+from psev.core.errors import BusyError, NotBuiltError, StoreError
 
 SNAPSHOT_FORMAT = 1
 RUN_FORMAT = 1
@@ -22,31 +22,46 @@ class Layout:
         self.snapshots = Versions(self.folder / "patients", SNAPSHOT_FORMAT, "Run `psev load --force`.")
         self.runs = Versions(self.folder / "runs", RUN_FORMAT, "Run `psev build` again.")
 
+    def current_run(self) -> str:
+        id = self.runs.current_id()
+        if id is None:
+            remedy = "Run `psev load` and `psev build` there, choose another --workspace, or try `psev demo`."
+            raise NotBuiltError(f"Nothing has been built in {self.workspace}.", remedy)
+        return id
+
     @contextmanager
     def changing(self) -> Iterator[None]:
         """The right to change the workspace, with an empty scratch folder. One process has it at a time."""
         from filelock import FileLock, Timeout
 
-        with self._writing(), ExitStack() as stack:
+        with self.writing(), ExitStack() as stack:
             try:
                 stack.enter_context(FileLock(self.folder / "lock", timeout=0, mode=0o600))
             except Timeout:
-                raise BusyError(f"Another load or build is running in {self.workspace}.", "Let it end.") from None
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            self.scratch.mkdir(mode=0o700)
+                raise BusyError(
+                    f"Another load, build or recompute is running in {self.workspace}.", "Let it end."
+                ) from None
+            for versions in (self.snapshots, self.runs):
+                versions.clear_unfinished()
+            self.clear_scratch()
             stack.callback(shutil.rmtree, self.scratch, ignore_errors=True)
             yield
+
+    def clear_scratch(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir(mode=0o700, exist_ok=True)
 
     def token(self, name: str) -> str:
         """A random text that is made on first use, and then kept."""
         path = self.folder / name
-        with self._writing():
+        with self.writing():
             if not (path.exists() and path.read_text(encoding="utf-8").strip()):
                 write_privately(path, secrets.token_urlsafe(32))
             return path.read_text(encoding="utf-8").strip()
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
+        """Turns a full disk, or a lack of memory, into an error with a remedy."""
         try:
             self.folder.mkdir(mode=0o700, exist_ok=True)
             self.folder.chmod(0o700)

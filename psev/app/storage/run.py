@@ -1,6 +1,7 @@
 """A run's folder: written once by a build, then only read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -11,9 +12,9 @@ from psev.app.models import coverage, psevs
 from psev.app.storage import files, records
 from psev.app.storage.layout import Layout
 from psev.app.storage.run_graph import RunGraph
-from psev.app.storage.versions import Draft, Version, Versions
+from psev.app.storage.versions import MANIFEST, Draft, Version
 from psev.core.codebook import CodeBook
-from psev.core.errors import NotFoundError
+from psev.core.errors import NotFoundError, StoreError
 from psev.core.graph import EdgeKey, Evidence, Graph
 from psev.engine.walk.adjacency import Adjacency, Bundles, Strand
 
@@ -22,16 +23,20 @@ _PIN = Path("private", "snapshot.json")
 
 
 class Run:
-    """Each part is opened when a query first needs it. Stored results need nothing from `private/`."""
+    """Each part is opened when a query first needs it. Stored results need nothing from `private/`.
+
+    No process can prune the run, and with it its snapshot, while this object lives.
+    """
 
     def __init__(self, layout: Layout, id: str, draft: Draft | None = None) -> None:
-        version = draft or layout.runs.open(id)
+        version = draft or layout.runs.open(id, holder=self)
         self.layout = layout
         self.id = id
         self.folder = version.folder
         self.manifest = version.manifest
-        self.min_patients: int = version.manifest["settings"]["min_patients"]
-        self.notice: str | None = version.manifest["settings"]["notice"]
+        with layout.runs.reading(self.folder / MANIFEST):
+            self.min_patients: int = version.manifest["settings"]["min_patients"]
+            self.notice: str | None = version.manifest["settings"]["notice"]
         self._reading = layout.runs.reading
         self._parts: dict[Path, Any] = {}
 
@@ -95,7 +100,7 @@ class Run:
         return cast(Part, self._parts[path])
 
 
-def write_run_graph(run: Path, graph: Graph, adjacency: Adjacency, bundles: Bundles, codebook: CodeBook) -> None:
+def write_run_graph(run: Path, graph: Graph, adjacency: Adjacency, bundles: Bundles) -> None:
     folder = run / "graph"
     folder.mkdir()
     files.write_nodes(folder / "nodes.parquet", graph.nodes)
@@ -105,7 +110,6 @@ def write_run_graph(run: Path, graph: Graph, adjacency: Adjacency, bundles: Bund
     np.save(folder / "neighbours.npy", adjacency.neighbours)
     np.save(folder / "bundles.npy", bundles.of_slot)
     np.save(folder / "id_order.npy", np.argsort(np.argsort([node.id for node in graph.nodes])))
-    files.write_codebook(run / "codebook", codebook)
 
 
 def write_snapshot_pin(run: Path, snapshot: str) -> None:
@@ -113,8 +117,11 @@ def write_snapshot_pin(run: Path, snapshot: str) -> None:
     files.write_json(run / _PIN, {"snapshot": snapshot})
 
 
-def pinned_snapshots(runs: Versions) -> Iterator[str]:
-    for id in runs.ids():
-        if (pin := runs.folder / id / _PIN).exists():
-            with runs.reading(pin):
-                yield files.read_json(pin)["snapshot"]
+def delete_unpinned_snapshots(layout: Layout) -> list[str]:
+    """All but the last load's, and those that a run was built from."""
+    pinned = set()
+    for id in layout.runs.ids():
+        # A run whose pin cannot be read has no way to its snapshot.
+        with suppress(StoreError), layout.runs.reading(layout.runs.folder / id / _PIN) as pin:
+            pinned.add(files.read_json(pin)["snapshot"])
+    return layout.snapshots.delete_all_but(pinned)

@@ -1,0 +1,2 @@
+MATCH (result:PsevResult)
+RETURN result.run LIMIT 1

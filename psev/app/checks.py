@@ -1,0 +1,57 @@
+"""What a new run must pass before it becomes current."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from psev.app.storage.files import map_array
+from psev.app.storage.run import Run
+from psev.core.errors import PsevError
+from psev.engine.threads import spans
+
+_SUM_TOLERANCE = 1e-4
+_NUMBERS_AT_A_TIME = 2**22
+
+
+class RefusedError(PsevError):
+    """A new run failed a check, and was not kept."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"The new run was refused, and the current one stays. {cause}", remedy)
+
+
+class Totals(NamedTuple):
+    """Exact, so they stay in a run's private folder. Rows are diagnoses, drugs and abnormal results."""
+
+    patients: int
+    rows: int
+    mapped_rows: int
+
+    def measures(self) -> dict[str, float]:
+        return {
+            "The number of patients": self.patients,
+            "The number of rows": self.rows,
+            "The share of rows that reach a node": self.mapped_rows / max(self.rows, 1),
+        }
+
+
+def check_totals(new: Totals, current: Totals, max_drop: float) -> None:
+    # A measure's drop is not given: beside a known total, it could show a small count.
+    fallen = [name for name, was in current.measures().items() if new.measures()[name] < (1 - max_drop) * was]
+    if fallen:
+        raise RefusedError(
+            " ".join(f"{name} fell by more than {max_drop:.0%}." for name in fallen),
+            "See whether the extract is whole and its mapping right. If the drop is meant, add --allow-drop.",
+        )
+
+
+def check_numbers(run: Run) -> None:
+    remedy = "Run `psev recompute --force`, which takes nothing from earlier runs."
+    for path in sorted(run.folder.glob("*/*.npy")):
+        numbers = map_array(path).ravel("K")
+        if numbers.dtype.kind == "f" and not all(
+            np.isfinite(numbers[span]).all() for span in spans(len(numbers), _NUMBERS_AT_A_TIME)
+        ):
+            raise RefusedError(f"{path.relative_to(run.folder)} holds a number that is not finite.", remedy)
+    if not all(abs(vector.sum() - 1) <= _SUM_TOLERANCE for vector in run.psevs.values):
+        raise RefusedError("A PSEV does not sum to 1.", remedy)
