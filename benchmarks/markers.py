@@ -4,8 +4,10 @@ The penalty was chosen on seeds from 100 up, and these runs use those from 0.
 """
 
 import argparse
+import tempfile
 import warnings
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -13,7 +15,11 @@ from sklearn.metrics import average_precision_score
 from sklearn.svm import LinearSVR
 
 from benchmarks.common import timed
+from psev import Workspace
+from psev.app.cohorts.selection import Selector
+from psev.app.demo import write_demo
 from psev.core.arrays import Floats, Ints
+from psev.core.settings import SETTINGS_FILE, read_settings
 from psev.engine.markers.networks import LEVEL, analyse, network_weights
 from psev.engine.markers.regression import Labs, cost
 from psev.engine.markers.scores import edges_of, pairwise_ranks, ranks_of
@@ -106,18 +112,39 @@ def against_chance(size: tuple[int, int, int], seeds: int) -> None:
     print(f"{size[0]:,} | {size[1]:,} | {' | '.join(f'{count} of {seeds}' for count in counts)}")
 
 
+def random_cases_in_nhanes(seeds: int) -> None:
+    """The whole path on real results, with cases drawn from the demo's healthy controls."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_demo("nhanes", Path(folder))
+        settings = Path(folder, SETTINGS_FILE)
+        settings.write_text('models = ["markers"]\n' + settings.read_text(encoding="utf-8"), encoding="utf-8")
+        workspace = Workspace(folder)
+        workspace.build()
+        print({name: seconds for name, seconds in workspace.run.manifest["seconds"].items() if "Markers" in name})
+        healthy = read_settings(workspace.path).markers.studies[0].controls
+        people = np.array(workspace.run.records.ids)[Selector(workspace.run).select(healthy).members]
+        for size in (56, 1000):
+            draws = (np.random.default_rng(seed).choice(people, size, replace=False).tolist() for seed in range(seeds))
+            studies = [workspace.markers(cases={"people": ids}, controls=healthy) for ids in draws]
+            alarms = sum(any(item.significant for item in study.items) for study in studies)
+            top = np.median([study.items[0].pr for study in studies])
+            print(f"{size} random cases: anything significant in {alarms} of {seeds}; median of the top PR {top:g}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", nargs="?", choices=["speed", "chance"], default="speed")
+    parser.add_argument("what", nargs="?", choices=["speed", "chance", "nhanes"], default="speed")
     parser.add_argument("--small", action="store_true", help="only to see that it runs")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)  # The plain loop's solver often stops at its limit.
     if arguments.what == "speed":
         against_loops(SMALLER[0] if arguments.small else PAPER, 1 if arguments.small else 3)
-        return
-    print("cases | controls | marker first | marker significant | anything significant with shuffled labels")
-    for size in SMALLER:
-        against_chance(size, 1 if arguments.small else 20)
+    elif arguments.what == "nhanes":
+        random_cases_in_nhanes(1 if arguments.small else 20)
+    else:
+        print("cases | controls | marker first | marker significant | anything significant with shuffled labels")
+        for size in SMALLER:
+            against_chance(size, 1 if arguments.small else 20)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ def omim_genes(reader: Reader, path: Path, tests: Mapping[str, Test]) -> Iterato
     """From genemap2.txt: the genes that have a test's name, or a phenotype that names it or one of its findings."""
     required, optional = "Entrez_Gene_ID Phenotypes", "Gene_Name Approved_Gene_Symbol|Approved_Symbol"
     try:
-        table = read_columns(reader, path, required, optional, bare_tabs=True)
+        table = read_columns(reader, path, required, optional)
     except InputError as error:
         raise InputError(error.cause, "Give `omim` the file genemap2.txt from omim.org.") from None
     has_id = r"coalesce(regexp_full_match(Entrez_Gene_ID, '\d+(\.0)?'), false)"
