@@ -14,7 +14,7 @@ router = APIRouter(prefix="/v1", tags=["Evaluation"], route_class=StrictRoute)
 @router.get("/evaluation", response_model=Evaluation)
 def evaluation(
     request: Request,
-    only: Annotated[tuple[str, ...], Query(description="Keep some groups of experiments, such as disease-genes.")] = (),
+    only: Annotated[str | None, Query(description="Groups to keep, joined by commas: `disease-genes,nulls`.")] = None,
 ) -> Response:
     """The figures that `psev evaluate` stored with the run, each beside its controls."""
     return reply(workspace(request).evaluation(only=only))

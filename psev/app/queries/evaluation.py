@@ -118,7 +118,8 @@ def evaluation(run: Run, *, only: Sequence[str] | None = None) -> Evaluation:
 def named_groups(groups: dict[str, Group], only: Sequence[str] | None) -> list[str]:
     """The groups with these names, or with experiments of these ids. No name means all."""
     group_of = {id: name for name, group in groups.items() for id in group.ids()} | {name: name for name in groups}
-    names = [name.strip() for text in ([only] if isinstance(only, str) else only or groups) for name in text.split(",")]
+    joined = only if isinstance(only, str) else ",".join(only or ())
+    names = [name.strip() for name in joined.split(",")] if joined else list(groups)
     for name in names:
         if name not in group_of:
             remedy = f"{did_you_mean(name, group_of)}Choose from: {', '.join(groups)}."
