@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,13 +35,17 @@ def train_gensim(
     window: int,
     negatives: int,
     seed: int,
-    workers: int = 1,
 ) -> Vectors:
-    """Only one worker gives the same vectors twice. A code that no stay has gets zeros."""
+    """One worker, as only that gives the same vectors twice. Thinning out common codes would measure worse."""
     from gensim.models import Word2Vec
 
-    options = {"vector_size": dimensions, "window": window, "negative": negatives, "seed": seed, "workers": workers}
+    options = {"vector_size": dimensions, "window": window, "negative": negatives, "seed": seed, "workers": 1}
     model = Word2Vec(_Sentences(parts, seed), sg=1, epochs=EPOCHS, min_count=1, sample=0, **options)
-    inputs, outputs = np.zeros((2, codes, dimensions), np.float32)
+    return vectors_of(model, codes)
+
+
+def vectors_of(model: Any, codes: int) -> Vectors:
+    """Of a Word2Vec whose words are the numbers of codes. A code that no stay has gets zeros."""
+    inputs, outputs = np.zeros((2, codes, model.vector_size), np.float32)
     inputs[model.wv.index_to_key], outputs[model.wv.index_to_key] = model.wv.vectors, model.syn1neg
     return Vectors(inputs, outputs)

@@ -24,13 +24,16 @@ _ASSOCIATIONS = """
 _CCS_GENES = """
     SELECT ccs, trait, term, gene, max(neg_log10_p) AS neg_log10_p, min(date) AS first_date
     FROM (SELECT * REPLACE (unnest(ccs) AS ccs) FROM gwas_associations) GROUP BY ccs, trait, term, gene"""
+_CCSR_GENES = f"""
+    SELECT DISTINCT ccsr, trait, term, gene FROM (SELECT *, unnest(ccs) AS number FROM ({_ASSOCIATIONS}))
+    JOIN (SELECT DISTINCT ccsr, number FROM ccsr_codes) USING (number)"""
 
 
 @dataclass(frozen=True)
 class Gwas:
     graph: Graph
     tables: dict[str, pa.Table]
-    """`gwas_associations`, `ccs_genes` and `ccs_codes`; docs/graphs.md lists their columns."""
+    """`gwas_associations`, and `_genes` and `_codes` of `ccs` and `ccsr`; docs/graphs.md lists their columns."""
     notes: list[str]
 
 
@@ -42,12 +45,16 @@ def read_gwas(reader: Reader, settings: Settings, graph: Graph) -> Gwas | None:
     path = settings.gwas.path or default_catalog(sources)
     read_catalog(reader, path, settings.gwas.p)
     ccs = Ccs(db)
-    notes = link_traits(db, Ontology(reader, sources, graph.nodes, ccs))
+    ontology = Ontology(reader, sources, graph.nodes, ccs)
+    notes = link_traits(db, ontology)
     notes += link_genes(reader, sources, graph.nodes)
 
     db.execute(f"CREATE OR REPLACE TABLE gwas_associations AS {_ASSOCIATIONS}")
     queries = {"gwas_associations": "FROM gwas_associations", "ccs_genes": _CCS_GENES, "ccs_codes": "FROM ccs_codes"}
-    tables = {name: db.sql(f"FROM ({query}) ORDER BY ALL").to_arrow_table() for name, query in queries.items()}
     linked = with_gwas_edges(db, graph)
+    ccs.refine(db)
+    link_traits(db, ontology)
+    queries |= {"ccsr_genes": _CCSR_GENES, "ccsr_codes": "SELECT ccsr, code FROM ccsr_codes"}
+    tables = {name: db.sql(f"FROM ({query}) ORDER BY ALL").to_arrow_table() for name, query in queries.items()}
     summary = f"{len(linked.source) - len(graph.source):,} disease-gene edges at p <= {settings.gwas.p:g}."
     return Gwas(linked, tables, [f"{path.name}: {note}" for note in (summary, *notes)])

@@ -1,7 +1,7 @@
 """The command that writes files for other tools."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
@@ -15,8 +15,12 @@ commands = Typer()
 @commands.command()
 def export(
     what: Annotated[
-        Literal["neo4j-import", "neo4j-browser"],
-        Argument(help="Files for `neo4j-admin database import`, or Browser's saved queries and style."),
+        str,
+        Argument(
+            help="Vectors as SPACE-FORMAT, such as d2d-parquet: the spaces are psev, d2d and dag2d, and the formats "
+            "parquet, word2vec and keyedvectors. Or neo4j-import, for `neo4j-admin database import`. "
+            "Or neo4j-browser, for Browser's saved queries and style."
+        ),
     ],
     output: Annotated[Path | None, Option("--output", "-o", help="A new folder.  [default: in the workspace]")] = None,
     workspace: WorkspaceFolder = HERE,

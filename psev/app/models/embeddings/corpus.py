@@ -78,8 +78,11 @@ class Corpus:
     def counts(self, window: int) -> csr_array:
         return both_ways(self.summed("Counting pairs", partial(count_pairs, codes=len(self.codes), window=window)))
 
-    def each_part(self) -> Iterator[Stays]:
-        return (part.stays() for part in self.parts)
+    def each_part(self, most: int | None = None) -> Iterator[Stays]:
+        """Of each part only its first stays, if all would come to more than `most`."""
+        for part in self.parts:
+            stays = part.stays()
+            yield stays.where(np.arange(stays.size) < stays.size * most / self.size) if most else stays
 
     def of_people(self, chosen: Callable[[Ints], Bools]) -> "Corpus":
         """With the same codes. People are chosen by their numbers within a part."""
@@ -90,13 +93,13 @@ class Corpus:
         stays, people, size = self.summed("Counting diagnoses", partial(_tally, codes=len(self.codes)))
         return replace(self, stays=stays, size=int(size[0])), people
 
-    def _without_rare_codes(self) -> "Corpus":
+    def _without_rare_codes(self, min_count: int) -> "Corpus":
         """A code that goes can leave another alone in a stay, which then no longer counts for it."""
         corpus = self
         while True:
-            _check_codes(len(corpus.codes), self.inputs)
+            _check_codes(len(corpus.codes), self.inputs.min_patients, min_count)
             corpus, people = corpus._tallied()
-            kept = (people >= self.inputs.min_patients) & (corpus.stays >= self.inputs.settings.embeddings.min_count)
+            kept = (people >= self.inputs.min_patients) & (corpus.stays >= min_count)
             if kept.all() or corpus.size < MIN_STAYS:
                 return corpus
             numbers = np.append(np.where(kept, kept.cumsum() - 1, -1), -1)
@@ -105,16 +108,17 @@ class Corpus:
 
 
 @contextmanager
-def reading_corpus(inputs: BuildInputs) -> Iterator[Corpus]:
-    diagnoses = _diagnoses(inputs)
+def reading_corpus(inputs: BuildInputs, min_count: int | None = None) -> Iterator[Corpus]:
+    """`min_count` is that of the settings unless it is given."""
+    diagnoses, min_count = _diagnoses(inputs), min_count or inputs.settings.embeddings.min_count
     codes = [code for code in diagnoses if inputs.codes.patients[code] >= inputs.min_patients]
-    _check_codes(len(codes), inputs)
+    _check_codes(len(codes), inputs.min_patients, min_count)
     with TemporaryDirectory(dir=inputs.scratch) as folder:
         sources = parts_of(inputs.snapshot)
         work = partial(write_stays, diagnoses=diagnoses, codes=codes, folder=Path(folder))
         recorded = sum(inputs.over_parts("Listing each stay's diagnoses", work, sources))
         parts = [Part(_file_of(source, Path(folder)), np.arange(len(codes))) for source in sources]
-        corpus = Corpus(inputs, parts, codes, np.zeros(0, np.int64), 0, recorded)._without_rare_codes()
+        corpus = Corpus(inputs, parts, codes, np.zeros(0, np.int64), 0, recorded)._without_rare_codes(min_count)
         if corpus.size < MIN_STAYS:
             raise TooLittleDataError(
                 f"Too few stays: fewer than {MIN_STAYS} have two common diagnoses, in patients older than one year.",
@@ -156,11 +160,11 @@ def _diagnoses(inputs: BuildInputs) -> list[str]:
     return sorted(code for code, of in domains.items() if of == "diagnosis" or (of == "other" and not is_drug(code)))
 
 
-def _check_codes(codes: int, inputs: BuildInputs) -> None:
+def _check_codes(codes: int, min_patients: int, min_count: int) -> None:
     if codes < MIN_CODES:
         raise TooLittleDataError(
-            f"Too few codes: fewer than {MIN_CODES} diagnoses reach the minimum count of {inputs.min_patients} "
-            f"patients and {inputs.settings.embeddings.min_count} stays.",
+            f"Too few codes: fewer than {MIN_CODES} diagnoses reach the minimum count of {min_patients} "
+            f"patients and {min_count} stays.",
             "Load more diagnoses, or lower min_count under [embeddings].",
         )
 

@@ -49,16 +49,20 @@ def training_of(settings: EmbeddingSettings, threads: int) -> Training:
 
 
 def fit(corpus: Corpus, settings: EmbeddingSettings) -> Fitted:
-    progress, counts = corpus.inputs.progress, corpus.counts(settings.window)
+    counts = corpus.counts(settings.window)
     if settings.trainer == "gensim":
-        options = settings.model_dump(include={"dimensions", "window", "seed"})
-        with progress.stage("Training D2D with gensim"):
-            negatives = settings.negatives or _NEGATIVES["gensim"]
-            vectors = train_gensim(corpus.each_part, len(corpus.codes), negatives=negatives, **options)
-    else:
-        with progress.stage("Training D2D", settings.steps) as advance:
-            vectors = train_d2d(counts, training_of(settings, corpus.inputs.threads), advance)
-    return Fitted(corpus, settings, counts, vectors)
+        return Fitted(corpus, settings, counts, sampled(corpus, settings))
+    with corpus.inputs.progress.stage("Training D2D", settings.steps) as advance:
+        return Fitted(
+            corpus, settings, counts, train_d2d(counts, training_of(settings, corpus.inputs.threads), advance)
+        )
+
+
+def sampled(corpus: Corpus, settings: EmbeddingSettings, most_stays: int | None = None) -> Vectors:
+    options = settings.model_dump(include={"dimensions", "window", "seed"})
+    negatives = settings.negatives or _NEGATIVES["gensim"]
+    with corpus.inputs.progress.stage("Training with gensim"):
+        return train_gensim(partial(corpus.each_part, most_stays), len(corpus.codes), negatives=negatives, **options)
 
 
 def split(corpus: Corpus, fold: int, seed: int) -> tuple[Corpus, Riddles]:
@@ -69,8 +73,7 @@ def split(corpus: Corpus, fold: int, seed: int) -> tuple[Corpus, Riddles]:
     held = corpus.of_people(partial(_in_folds, folds=(fold,)))
     if held.size < MIN_STAYS // _FOLDS:
         raise TooLittleDataError("Too few stays: a tenth cannot be held out.", "Load more records, or do not tune.")
-    share = _MOST_RIDDLES / held.size
-    samples = (stays.where(np.arange(stays.size) < share * stays.size) for stays in held.each_part())
+    samples = held.each_part(_MOST_RIDDLES)
     shown, hidden = zip(*(Riddles.of(stays, len(corpus.codes), seed) for stays in samples), strict=True)
     others = tuple(set(range(_FOLDS)) - {fold, FOR_TESTING})
     return corpus.of_people(partial(_in_folds, folds=others)), Riddles(csr_array(vstack(shown)), np.concatenate(hidden))

@@ -3,10 +3,9 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import mode
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,14 +16,8 @@ from psev.core.arrays import Ints
 from psev.core.codes import ICD10CM, ICD10WHO, ICD_SYSTEMS, nearest_listed, system_of
 from psev.core.errors import TooLittleDataError
 
-NO_GWAS = (
-    "There are no GWAS genes, as no GWAS Catalog was loaded.",
-    "Name one as `path` under [gwas] in psev.toml, and load and build again.",
-)
 
-
-@dataclass(frozen=True, eq=False)
-class GeneLinks:
+class GeneLinks(NamedTuple):
     groups: list[str]
     """Such as `CCS:108`, `CCSR:CIR019`, or a Disease node's id."""
     genes: list[str]
@@ -58,7 +51,10 @@ class GeneLinks:
 
     def require_genes(self, inputs: BuildInputs) -> None:
         if not (inputs.snapshot.folder / "gwas_associations.parquet").exists():
-            raise TooLittleDataError(*NO_GWAS)
+            raise TooLittleDataError(
+                "There are no GWAS genes, as no GWAS Catalog was loaded.",
+                "Name one as `path` under [gwas] in psev.toml, and load and build again.",
+            )
         if not self.genes:
             raise TooLittleDataError(
                 "There are no GWAS genes for any common code, through its group or its diseases.",
