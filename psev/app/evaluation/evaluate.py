@@ -8,7 +8,7 @@ from psev.app.evaluation.registry import GROUPS
 from psev.app.evaluation.stored import Group, read_groups, write_groups
 from psev.app.evaluation.study import Study
 from psev.app.models.inputs import BuildInputs
-from psev.app.queries.evaluation import Evaluation, named_groups
+from psev.app.queries.evaluation import Evaluation, evaluation, named_groups
 from psev.core.errors import NotFoundError, TooLittleDataError
 from psev.loaders.side_effect_sites import Sites, read_sites
 from psev.loaders.tables import Reader, connect
@@ -19,10 +19,9 @@ def evaluate(inputs: BuildInputs, only: list[str] | None) -> Evaluation:
     stored = read_groups(inputs.run) if only else {}
     chosen = named_groups({name: stored.get(name, Group()) for name in GROUPS}, only)
     study = Study(inputs, _sites(inputs))
-    fresh = {name: _run(name, study) for name in chosen}
-    every = stored | fresh
+    every = stored | {name: _run(name, study) for name in chosen}
     write_groups(inputs.run, {name: every[name] for name in GROUPS if name in every})
-    return Evaluation.of(inputs.run, fresh)
+    return evaluation(inputs.run, only=chosen)
 
 
 def _sites(inputs: BuildInputs) -> Sites | None:

@@ -29,11 +29,6 @@ class Evaluation(Page):
     skipped: list[Skipped]
     """The experiments that the data do not allow, each with its reason."""
 
-    @classmethod
-    def of(cls, run: Run, groups: dict[str, Group]) -> "Evaluation":
-        items = [each for group in groups.values() for each in group.experiments]
-        return cls(run.id, run.notice, len(items), items, [each for group in groups.values() for each in group.skipped])
-
     def rows(self) -> list[dict[str, Any]]:
         return [{"experiment": each.id} | flat(figure) for each in self.items for figure in each.figures]
 
@@ -112,7 +107,9 @@ def evaluation(run: Run, *, only: Sequence[str] | None = None) -> Evaluation:
     groups = read_groups(run)
     if not groups:
         raise NotFoundError("This run has not been evaluated.", "Run `psev evaluate`; each new run needs it again.")
-    return Evaluation.of(run, {name: groups[name] for name in named_groups(groups, only)})
+    chosen = [groups[name] for name in named_groups(groups, only)]
+    items = [each for group in chosen for each in group.experiments]
+    return Evaluation(run.id, run.notice, len(items), items, [each for group in chosen for each in group.skipped])
 
 
 def named_groups(groups: dict[str, Group], only: Sequence[str] | None) -> list[str]:
