@@ -6,12 +6,18 @@ from psev.api.routes import (
     coverage,
     evaluation,
     explanations,
+    explorer,
+    figures,
     markers,
     nodes,
+    overview,
     psevs,
     runs,
     service,
 )
 
-_MODULES = (psevs, candidates, explanations, cohorts, markers, nodes, coverage, evaluation, runs, service)
+_MODULES = (
+    *(overview, psevs, candidates, explanations, cohorts, markers, nodes, coverage, evaluation),
+    *(figures, runs, service, explorer),
+)
 ROUTERS = tuple(module.router for module in _MODULES)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from psev.cli import candidates, cohorts, evaluation, exports, fetch, init, markers, queries, runs, workspaces
+from psev.cli import candidates, cohorts, evaluation, exports, fetch, init, markers, queries, report, runs, workspaces
 from psev.core.errors import PsevError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (init, fetch, workspaces, runs, queries, candidates, cohorts, markers, evaluation, exports):
+for _module in (init, fetch, workspaces, runs, queries, candidates, cohorts, markers, evaluation, report, exports):
     app.add_typer(_module.commands)
 
 

@@ -58,6 +58,18 @@ class Result(Documented):
         item_type = get_args(get_type_hints(type(self)).get("items"))
         return pd.DataFrame(columns=[field.name for each in item_type for field in fields(each)])
 
+    def plot(self, figure: str | None = None) -> Any:
+        """A Plotly figure, the same as the explorer's. If the result has several, `figure` names one."""
+        from psev.app.figures import figure_named
+
+        return figure_named(self, figure).to_plotly()
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from psev.app.report.notebook import as_html
+
+        return as_html(self)
+
     def to_json(self) -> bytes:
         return orjson.dumps(self, option=orjson.OPT_SERIALIZE_NUMPY)
 

@@ -1,0 +1,42 @@
+// Draws the figures of /v1/figures. Plotly is large, so it is loaded only when the first one is shown.
+import { go } from "../address.js";
+import { h } from "../dom.js";
+
+const CONFIG = { displaylogo: false, modeBarButtons: [["toImage", "resetScale2d"]], toImageButtonOptions: { scale: 2 } };
+let loading;
+
+function loadPlotly() {
+  loading ??= new Promise((onload, reject) => {
+    const onerror = () => {
+      loading = undefined;
+      reject(new Error("The drawing library did not load. Check that psev serve is still running."));
+    };
+    document.head.append(h("script", { src: "explorer/plotly.min.js", onload, onerror }));
+  });
+  return loading;
+}
+
+function figure(plot, { titled = false, captioned = true, onPick = (id) => go("node", { id }) }) {
+  const place = h("div", { role: "img", "aria-label": plot.title });
+  Object.assign(place.style, { minWidth: `${plot.min_width}px`, height: `${plot.layout.height}px` });
+  // It is told once the place is in the page, whenever its width changes, and when it is taken out.
+  const observer = new ResizeObserver(async () => {
+    if (!place.isConnected) {
+      observer.disconnect();
+      Plotly.purge(place);
+    } else if (place.clientWidth && place.data) {
+      Plotly.relayout(place, { width: place.clientWidth });
+    } else if (place.clientWidth) {
+      await Plotly.newPlot(place, plot.data, { ...plot.layout, width: place.clientWidth }, CONFIG);
+      place.on?.("plotly_click", ({ points: [point] }) => point.customdata && onPick(point.customdata, point));
+    }
+  });
+  observer.observe(place);
+  const scroller = h("div.scroll", {}, place);
+  return h("figure", {}, titled && h("h3", {}, plot.title), scroller, captioned && h("figcaption", {}, plot.caption));
+}
+
+export async function figures(asking, options = {}) {
+  const [{ items }] = await Promise.all([asking, loadPlotly()]);
+  return items.map((plot) => figure(plot, options));
+}

@@ -1,0 +1,63 @@
+// What a node's page says of others: those that are alike in each space, and candidate genes.
+import { address } from "../address.js";
+import { get, of, requireModel } from "../api.js";
+import { h } from "../dom.js";
+import { plural } from "../format.js";
+import { choice, controls, setting } from "../parts/controls.js";
+import { card, muted } from "../parts/layout.js";
+import { live } from "../parts/live.js";
+import { askedTable, table } from "../parts/table.js";
+
+export const SPACES = {
+  psev: ["By the graph (PSEV)", "Two are alike if the same nodes stand out for their patients."],
+  d2d: ["By diagnoses (D2D)", "Two are alike if they are recorded beside the same other diagnoses."],
+  dag2d: ["With genes (DAG2D)", "As D2D, with each gene placed near the diagnoses that GWAS link it to."],
+};
+export const spaceOptions = (spaces) => spaces.map((space) => [space, SPACES[space][0]]);
+
+export const requireSpace = (about, space) => requireModel(about, space === "d2d" ? "embeddings" : space);
+
+const EMBEDDED = ["Disease", "Symptom", "SideEffect", "Code"];
+
+export function similar(state, about, { id, type, entry_point: entry }) {
+  const spaces = [entry && "psev", EMBEDDED.includes(type) && "d2d", [...EMBEDDED, "Gene"].includes(type) && "dag2d"];
+  const offered = spaces.filter(Boolean);
+  if (!offered.length) return null;
+  const space = () => (offered.includes(state.space) ? state.space : offered[0]);
+  const other = type === "Gene" || entry?.side_effect_only ? "Disease" : type;
+  const list = live(async () => {
+    requireSpace(about, space());
+    const wanted = (kind) => (limit) => get(of("similar", id), { space: space(), type: kind, limit });
+    const view = space() === "psev" ? "why" : "paths";
+    const why = type !== "Code" && ((item) => address(view, { source: id, target: item.id }));
+    const columns = space() === "psev" || type === "Gene" ? "similar" : "embedded";
+    const genes = async () => [
+      h("h3", {}, "Nearest genes"),
+      muted("A gene is near because its diseases are. This recalls GWAS hits, and does not predict them."),
+      await askedTable("embedded_genes", wanted("Gene"), 8, { why }),
+    ];
+    return [muted(SPACES[space()][1]), await askedTable(columns, wanted(other), 8, { why }), space() === "dag2d" && (await genes())];
+  });
+  const spaceChoice = choice("Space", spaceOptions(offered), space(), setting(state, "space", list));
+  const title = `${type === "Gene" ? "Nearest" : "Similar"} ${plural(other).toLowerCase()}`;
+  return card(title, offered.length > 1 && controls(spaceChoice), list);
+}
+
+const RANKERS = [["", "By what studies tend to find"], ["graph", "By the graph alone"]];
+
+export function candidates(state, about, { id, type }) {
+  if (!EMBEDDED.includes(type) || type === "Code") return null;
+  const ask = (limit) => get(of("candidates", id), { ranker: state.ranker, paths: 0, limit });
+  const why = (item) => address("paths", { source: id, target: item.id });
+  const list = live(async () => {
+    requireModel(about, "candidates");
+    const reply = await ask(8);
+    return [table("candidates", reply, { ask, why }), muted(reply.query.note)];
+  });
+  return card(
+    "Candidate genes",
+    muted("Genes that the graph does not link to it yet, ranked by a model made for that, not by z."),
+    controls(choice("Ranker", RANKERS, state.ranker ?? "", setting(state, "ranker", list))),
+    list,
+  );
+}

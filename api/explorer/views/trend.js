@@ -1,0 +1,75 @@
+// Rank against a continuous variable.
+import { address, parsed, remember } from "../address.js";
+import { post, requireKey } from "../api.js";
+import { builder, onRequest } from "../cohort/builder.js";
+import { findMeasurements, terms } from "../cohort/terms.js";
+import { h } from "../dom.js";
+import { count, plural } from "../format.js";
+import { checkbox, controls, field, firstType, setting, typeSelect } from "../parts/controls.js";
+import { figures } from "../parts/figure.js";
+import { card, heading, notes } from "../parts/layout.js";
+import { findNodes } from "../parts/suggest.js";
+import { partTable, table } from "../parts/table.js";
+
+const ATTRIBUTES = [
+  { id: "age", name: "Age", detail: "in years, at the latest record" },
+  { id: "record_size", name: "Record size", detail: "how much is recorded of a patient" },
+];
+const findVariables = async (q) => [
+  ...ATTRIBUTES.filter(({ name }) => name.toLowerCase().includes(q.toLowerCase())),
+  ...(await findMeasurements(q)),
+];
+
+export function trend(state, about) {
+  requireKey();
+  state.type ??= firstType(about);
+  const chosen = (name) => parsed(state[name]) ?? [];
+  const set = (name) => (value) => {
+    remember(state, { [name]: Array.isArray(value) ? JSON.stringify(value) : value });
+    results.clear();
+  };
+  const among = builder(state, "cohort", { title: "Among", otherwise: "Everybody who has a value, until you add a rule." }, () => results.clear());
+  const question = () => ({
+    ...{ variable: chosen("variable")[0].id, cohort: among.definition(), type: state.type },
+    ...{ follow: chosen("follow").map((node) => node.id), without_defining: Boolean(state.without) },
+    bounds: state.bounds?.trim() ? state.bounds.split(/[\s,;]+/).filter(Boolean) : undefined,
+  });
+  const results = onRequest("Show the trend", () => chosen("variable").length, () => followed(question(), chosen("variable")[0].name));
+  const variable = card(
+    "Variable",
+    controls(terms(chosen("variable"), { label: "BMI, age, or a test's name or code", find: findVariables, single: true }, set("variable"))),
+    controls(field("Split at", { value: state.bounds, placeholder: "quartiles, or 18.5, 25, 30", size: 26 }, set("bounds"))),
+    controls(terms(chosen("follow"), { label: "Nodes to follow (optional)", find: findNodes, joint: "" }, set("follow"))),
+  );
+  return [
+    heading("Trends", "Group patients by a measurement or their age, and see which nodes climb the ranking as it rises."),
+    h("div.columns", {}, variable, among.element),
+    results.bar(
+      typeSelect(state, about, results.region),
+      checkbox("Leave out what the variable itself leads to", state.without, setting(state, "without", results.region)),
+    ),
+    results.region,
+  ];
+}
+
+// The highest group and the lowest, as cohorts.
+function ends({ variable, cohort }, groups) {
+  const isAttribute = ATTRIBUTES.some(({ id }) => id === variable.toLowerCase());
+  const having = (range) => ({ [isAttribute ? "attribute" : "value"]: variable, ...range });
+  const [low, high] = [groups[0], groups.at(-1)].map((group) => Number(group.label.slice(1)));
+  const among = (...parts) => ({ all: cohort ? [cohort, ...parts] : parts });
+  return { cohort: among(having({ min: high })), versus: among(having({ max: low }), { not: having({ min: low }) }) };
+}
+
+async function followed(question, name) {
+  const ask = (limit) => post("cohorts/trend", { ...question, limit });
+  const why = ({ id }) => address("why", { ...ends(question, reply.groups), target: id, without: question.without_defining || null });
+  const onPick = (id) => location.assign(why({ id }));
+  const [reply, drawn] = await Promise.all([ask(15), figures(post("figures/cohorts/trend", { ...question, limit: 5 }), { onPick })]);
+  return [
+    card(`Rank against ${name}`, drawn),
+    reply.followed.length > 0 && card("The nodes that you follow", partTable("trend", reply, reply.followed, { why })),
+    card(`${plural(question.type)} that rise most`, table("trend", reply, { ask, why, explained: true }), notes(reply.notes)),
+    card(`The groups: ${count(reply.patients)} patients`, partTable("trend_groups", reply, reply.groups)),
+  ];
+}

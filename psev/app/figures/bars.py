@@ -1,0 +1,90 @@
+"""Rankings and other short lists, as bars."""
+
+import heapq
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from psev.app.figures.plot import BLUE, FAINT, ORANGE, Json, Plot, edge_in_words, hover, layout, named_rows, titled
+from psev.app.queries.cohorts.contrast import CohortCount
+from psev.app.queries.cohorts.signatures import Signature
+from psev.app.queries.coverage import Coverage
+from psev.app.queries.embedded import EmbeddedNeighbours
+from psev.app.queries.entry_points import EntryPoints
+from psev.app.queries.neighbours import Neighbours
+from psev.app.queries.ranking import Ranking, Vector
+from psev.app.queries.results import NodeLabel
+
+MOST_BARS = 20
+SCORES = {
+    "z": "z: standard deviations above the node's mean over all cohorts",
+    "value": "value: the share of its time that the walk spends there",
+}
+_PLAIN: Json = {"color": BLUE}
+_STRIPED: Json = {"color": ORANGE, "pattern": {"shape": "/", "size": 6, "bgcolor": "#fbe9c2", "fgcolor": ORANGE}}
+
+
+class Bar(NamedTuple):
+    node: NodeLabel
+    length: float
+    links: Sequence[str] | None = None
+
+
+def bars(id: str, title: str, caption: str, axis: str, given: Sequence[Bar]) -> list[Plot]:
+    shown, data = given[:MOST_BARS], []
+    for name, marker, unlinked in (("Linked in the graph", _PLAIN, False), ("No link in the graph", _STRIPED, True)):
+        rows = {row: bar for row, bar in enumerate(shown) if (bar.links == []) == unlinked}
+        hovers = [
+            hover(node.name, f"{size:,.5g}", *map(edge_in_words, links or ())) for node, size, links in rows.values()
+        ]
+        trace: Json = {"type": "bar", "orientation": "h", "name": name, "marker": marker, "width": 0.68}
+        trace |= {"y": list(rows), "x": [bar.length for bar in rows.values()], "hovertext": hovers, "hoverinfo": "text"}
+        data += [trace | {"customdata": [bar.node.id for bar in rows.values()]}] * bool(rows)
+    axes = layout(110 + 22 * len(shown), x=titled(axis), y=named_rows([bar.node.name for bar in shown]))
+    axes |= {"barmode": "overlay", "showlegend": any(bar.links is not None for bar in shown)}
+    return [Plot(id, title, caption, data, axes)] if shown else []
+
+
+def ranking(result: Ranking) -> list[Plot]:
+    caption = (
+        "A longer bar is more particular to these patients. It mostly recalls what the graph holds near their "
+        "records, and does not predict a new link."
+    )
+    given = [Bar(item, getattr(item, result.score), item.links) for item in result.items]
+    return bars("ranking", f"What marks patients with {result.query.name}", caption, SCORES[result.score], given)
+
+
+def whole_vector(result: Vector | Signature) -> list[Plot]:
+    top = heapq.nlargest(MOST_BARS, zip(result.ids, result.values, strict=True), key=lambda pair: pair[1])
+    given = [Bar(NodeLabel(id, id, ""), value) for id, value in top]
+    return bars("vector", "The largest entries", "A longer bar is a higher score.", SCORES[result.score], given)
+
+
+def attrition(result: CohortCount) -> list[Plot]:
+    steps = (step for step in result.cohort.attrition if step.patients is not None)
+    given = [Bar(NodeLabel("", step.label, ""), step.patients or 0) for step in steps]
+    return bars("attrition", "Who remains after each criterion", result.cohort.definition, "patients", given)
+
+
+def neighbours(result: Neighbours | EmbeddedNeighbours) -> list[Plot]:
+    given = [Bar(item, item.similarity, item.links) for item in result.items]
+    caption = "1 is alike in every way, and 0 is unrelated."
+    return bars("similar", f"Most like {result.query.name}", caption, f"similarity in {result.space}", given)
+
+
+def entry_points(result: EntryPoints) -> list[Plot]:
+    given = [Bar(item, item.patients) for item in result.items]
+    return bars("entry-points", "The largest cohorts", "A patient can be in several.", "patients", given)
+
+
+def coverage(result: Coverage) -> list[Plot]:
+    reaches = [result.overall] * (len(result.systems) != 1) + result.systems
+    data = []
+    for of, marker in (("rows", _PLAIN), ("codes", _STRIPED), ("patients", {"color": FAINT})):
+        shares = [getattr(reach, of) for reach in reaches]
+        trace: Json = {"type": "bar", "orientation": "h", "name": of, "marker": marker, "hoverinfo": "skip"}
+        trace |= {"y": list(range(len(shares))), "x": [share.share or 0 for share in shares], "cliponaxis": False}
+        data.append(trace | {"text": [f"{of}: {share.text}" for share in shares], "textposition": "outside"})
+    x = titled("share that reaches the graph", range=[0, 1.25], tickformat=".0%", tickvals=[0, 0.25, 0.5, 0.75, 1])
+    axes = layout(90 + 78 * len(reaches), x=x, y=named_rows([reach.system or "All systems" for reach in reaches]))
+    caption = "Rows are diagnoses, drugs and abnormal results. A patient counts if any of their rows reaches a node."
+    return [Plot("coverage", "How much of the records reaches the graph", caption, data, axes | {"showlegend": False})]

@@ -1,0 +1,1 @@
+"""Results as HTML: a report to hand around, and tables in a notebook."""
