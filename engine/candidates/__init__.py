@@ -1,0 +1,1 @@
+"""Ranks the genes that are not yet linked to a condition."""

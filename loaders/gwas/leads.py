@@ -1,0 +1,72 @@
+"""All that a Catalog says of each gene: suggestive associations, the authors' own genes, and places on the genome."""
+
+from collections.abc import Sequence
+from math import log10
+from pathlib import Path
+
+import pyarrow as pa
+
+from psev.core.graph import Node
+from psev.loaders.graph.files import read_table
+from psev.loaders.gwas.catalog import read_catalog
+from psev.loaders.gwas.ccs import Ccs
+from psev.loaders.gwas.genes import link_genes, symbols_in
+from psev.loaders.gwas.ontology import Ontology
+from psev.loaders.gwas.traits import link_traits
+from psev.loaders.tables import Reader
+
+TABLE = "gwas_leads"
+_SCHEMA = pa.schema(
+    {
+        "trait": pa.string(),
+        "term": pa.string(),
+        "diseases": pa.list_(pa.string()),
+        "gene": pa.string(),
+        "is_mapped": pa.bool_(),
+        "study": pa.string(),
+        "date": pa.date32(),
+        "place": pa.float64(),
+        "is_significant": pa.bool_(),
+    }
+)
+NO_LEADS = _SCHEMA.empty_table()
+# The weakest associations that the Catalog lists.
+_SUGGESTIVE = 1e-5
+_PLACE_COLUMNS = {"variant": "SNPS", "chromosome": "CHR_ID", "position": "CHR_POS"}
+_REPORTED = pa.schema({"locus": pa.int64(), "gene": pa.string()})
+
+_LEADS = """
+    WITH genes AS (
+        SELECT locus, gene, max(is_mapped) AS is_mapped
+        FROM (SELECT locus, gene, true AS is_mapped FROM gwas_genes UNION ALL SELECT *, false FROM gwas_reported)
+        GROUP BY locus, gene),
+    places AS (
+        SELECT variant, min(1e9 * chromosome + position) AS place FROM (
+            SELECT variant, try_cast(replace(replace(upper(chromosome), 'X', '23'), 'Y', '24') AS DOUBLE) AS chromosome,
+                try_cast(position AS DOUBLE) AS position FROM {places})
+        WHERE chromosome BETWEEN 1 AND 24 AND position BETWEEN 0 AND 5e8 GROUP BY variant)
+    SELECT DISTINCT trait, term, diseases, gene, is_mapped, study, date, place, neg_log10_p >= $1 AS is_significant
+    FROM gwas_hits JOIN gwas_traits USING (analysis) JOIN genes USING (locus) LEFT JOIN places USING (variant)
+    ORDER BY ALL"""
+
+
+def read_leads(
+    reader: Reader, path: Path, p: float, sources: Path, nodes: Sequence[Node], ontology: Ontology | None = None
+) -> pa.Table:
+    """A row for each association and gene. Those that are significant at `p` and mapped are the GWAS edges' own.
+
+    It replaces the DuckDB tables that the edges were made from, and reports nothing that their reading did.
+    """
+    quiet, db = Reader(reader.db, reader.scratch), reader.db
+    read_catalog(quiet, path, max(p, _SUGGESTIVE))
+    link_traits(db, ontology or Ontology(quiet, sources, nodes, Ccs(db)))
+    link_genes(quiet, sources, nodes)
+
+    gene_of = {node.name: node.id for node in nodes if node.type == "Gene"}
+    loci = db.execute("SELECT DISTINCT locus, reported FROM gwas_hits").fetchall()
+    reported = [
+        {"locus": locus, "gene": gene_of[each]} for locus, cell in loci for each in symbols_in(cell) if each in gene_of
+    ]
+    db.register("gwas_reported", pa.Table.from_pylist(reported, _REPORTED))
+    places = read_table(quiet, path, {"paper": "PUBMEDID"}, _PLACE_COLUMNS, quoted=False)
+    return db.execute(_LEADS.format(places=places.name), [round(-log10(p), 4)]).to_arrow_table().cast(_SCHEMA)

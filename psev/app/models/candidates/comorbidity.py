@@ -1,0 +1,57 @@
+"""What else the patients have, for each entry point and each common diagnosis that maps to no node."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from psev.app.models.findings import Finding, Findings, regrouped
+from psev.app.models.inputs import BuildInputs
+from psev.core.arrays import Ints
+from psev.core.codes import domain_of
+from psev.engine.candidates.conditions import comorbidities
+
+MAX_CODES = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Comorbidity:
+    nodes: Ints  # (entry points,) ascending
+    of_nodes: csr_array  # (entry points, entry points)
+    codes: list[str]
+    of_codes: csr_array  # (codes, entry points)
+
+    @classmethod
+    def of(cls, inputs: BuildInputs, *, with_codes: bool) -> "Comorbidity":
+        psevs, codes = inputs.run.psevs, _unmapped_diagnoses(inputs) if with_codes else []
+        of_nodes = comorbidities(psevs.restarts, psevs.population_restart, np.arange(len(psevs.nodes)))
+        of_codes = comorbidities(_restarts(inputs, codes).toarray(), psevs.population_restart)
+        return cls(psevs.nodes, of_nodes, codes, of_codes)
+
+
+def _unmapped_diagnoses(inputs: BuildInputs) -> list[str]:
+    patients, book = inputs.codes.patients, inputs.codes.whole
+    common = [code for code in sorted(patients) if patients[code] >= inputs.min_patients]
+    unmapped = [code for code in common if domain_of(code) not in ("drug", "lab") and not book.links_of(code)]
+    measured = {code for code, outcome in inputs.codes.events if outcome}
+    return sorted(sorted(set(unmapped) - measured, key=lambda code: (-patients[code], code))[:MAX_CODES])
+
+
+def _restarts(inputs: BuildInputs, codes: list[str]) -> csr_array:
+    """As a PSEV's, each leaves out the entry points that fewer than `min_patients` of its cohort share."""
+    run, row = inputs.run, {code: row for row, code in enumerate(codes)}
+    column = {run.graph.ids[node]: column for node, column in run.psevs.row_of.items()}
+
+    def rows(finding: Finding) -> Iterable[int]:
+        return [row[finding[0]]] if finding[0] in row else []
+
+    def columns(finding: Finding) -> Iterable[int]:
+        return {column[id] for id in inputs.codes.whole.nodes_of(*finding) if id in column}
+
+    patients = weight = csr_array((len(row), len(column)))
+    for part in map(Findings.of, run.records.parts if codes else []):
+        having, has = regrouped(part, rows, len(row)).T.tocsr(), regrouped(part, columns, len(column))
+        patients = patients + having @ has
+        weight = weight + having @ (diags_array(1 / np.maximum(has.sum(axis=1), 1)) @ has)
+    return csr_array(weight * (patients >= inputs.min_patients))

@@ -1,0 +1,60 @@
+"""The candidates model as a run stores it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from psev.app.models.candidates.storing import load
+from psev.app.storage.run import Run
+from psev.core.arrays import Floats, Ints
+from psev.core.errors import StoreError
+from psev.engine.candidates.conditions import Condition
+from psev.engine.candidates.discovery_ranker import DiscoveryRanker
+from psev.engine.candidates.graph_ranker import GraphRanker
+from psev.engine.candidates.sparse import row_of
+
+FOLDER = "candidates"
+FORMAT = 1
+
+
+@dataclass(frozen=True, eq=False)
+class CandidateModel:
+    discovery: DiscoveryRanker
+    diseases: Ints  # (diseases,) nodes
+    conditions: Ints  # (conditions,) nodes, ascending
+    likeness: Floats  # (conditions, anchors)
+    codes: list[str]  # the common diagnoses that map to no node
+    code_likeness: Floats  # (codes, anchors)
+
+    @classmethod
+    def of(cls, run: Run) -> "CandidateModel":
+        def open_folder(folder: Path) -> CandidateModel:
+            if run.manifest[FOLDER]["format"] != FORMAT:
+                raise StoreError("Another version of psev built this run's candidates.", "Run `psev build`.")
+            return load(cls, folder)
+
+        return run.model(FOLDER, open_folder)
+
+    @property
+    def graph(self) -> GraphRanker:
+        return self.discovery.ingredients.graph
+
+    def node_condition(self, node: int, name: str, genes: Floats) -> Condition:
+        """`genes` marks those that the graph associates with it."""
+        disease, studied = self._disease_of.get(node), self.discovery.ingredients.genetics.studied
+        has_genes = genes.any() or (disease is not None and row_of(studied, disease).any())
+        return Condition(name, self.likeness[self.conditions.searchsorted(node)], genes if has_genes else None, disease)
+
+    def code_condition(self, code: str, description: str) -> Condition:
+        row = self.code_rows.get(code)
+        return Condition(description, np.zeros(len(self.graph.anchors)) if row is None else self.code_likeness[row])
+
+    @cached_property
+    def code_rows(self) -> dict[str, int]:
+        return {code: row for row, code in enumerate(self.codes)}
+
+    @cached_property
+    def _disease_of(self) -> dict[int, int]:
+        return {node: disease for disease, node in enumerate(self.diseases.tolist())}
