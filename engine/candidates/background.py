@@ -42,7 +42,8 @@ class Background:
     def gene_sets(self) -> tuple[list[str], csr_array]:
         """Their names, and (genes, sets)."""
         sets = np.flatnonzero(~self._is(_NOT_GENE_SETS))
-        members = sum(self._gene_neighbours, csr_array((len(self.genes), len(self.names)), dtype=np.float32))[:, sets]
+        nothing: csr_array = csr_array((len(self.genes), len(self.names)), dtype=np.float32)
+        members = sum(self._gene_neighbours, nothing)[:, sets]
         used = np.unique(members.indices)
         return [self.names[node] for node in sets[used]], members[:, used]
 
@@ -58,8 +59,9 @@ class Background:
         ]
         degrees = np.log1p(np.stack([block.sum(axis=1) for block in blocks], axis=1))
         degrees = _DEGREE_WEIGHT * (degrees - degrees.mean(axis=0)) / (degrees.std(axis=0) + 1e-3)
-        dense = csr_array(np.column_stack([degrees, np.ones(len(family))]))
-        return csr_array(hstack([*(_informative(block) for block in blocks if block.nnz), dense]), dtype=np.float32)
+        dense = csr_array(np.column_stack([degrees, np.ones(len(family))]).astype(np.float32))
+        profiles: csr_array = hstack([*(_informative(block) for block in blocks if block.nnz), dense], format="csr")
+        return profiles
 
     def likeness(self, anchors: Ints) -> tuple[Floats, int]:
         """(conditions, anchors): cosines between their neighbours, summed over edge types; and how many types."""

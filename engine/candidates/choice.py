@@ -27,12 +27,13 @@ class Choice(NamedTuple):
         return cls(features[:, np.append(right, sample)].T, len(right), stands_for)
 
 
-def fit_weights(choices: Sequence[Choice], features: int) -> Floats:
+def fit_weights(choices: Sequence[Choice], evidence: int, others: int) -> Floats:
+    """The first features are `evidence`, which may count for nothing but never against a gene."""
     from scipy.optimize import minimize  # Slow to import, and queries do without.
 
     choices = [each for each in choices if each.right]
     if not choices:
-        return np.zeros(features, np.float32)
+        return np.zeros(evidence + others, np.float32)
     rows = np.concatenate([each.features for each in choices], dtype=np.float64)
     stands_for = np.concatenate([each.stands_for for each in choices])
     sizes, right = np.array([(len(each.features), each.right) for each in choices]).T
@@ -47,4 +48,6 @@ def fit_weights(choices: Sequence[Choice], features: int) -> Floats:
         value = (say * right) @ (np.log(totals) + highest) - chosen @ weights + _PENALTY * weights @ weights / 2
         return value, (odds * (say * right / totals).repeat(sizes)) @ rows - chosen + _PENALTY * weights
 
-    return np.asarray(minimize(loss, np.zeros(features), jac=True, method="L-BFGS-B", tol=1e-7).x, np.float32)
+    bounds = [(0.0, np.inf)] * evidence + [(-np.inf, np.inf)] * others
+    best = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-7)
+    return np.asarray(best.x, np.float32)

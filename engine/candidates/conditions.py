@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from psev.core.arrays import Floats, Ints
+from psev.core.arrays import Floats
 from psev.engine.candidates.sparse import unit_rows
 
 _OWN_SHARE = 0.1
@@ -35,13 +35,13 @@ class Scores:
         return self.popularity + self.specific
 
 
-def comorbidities(restarts: Floats, population: Floats, own: Ints | None = None) -> csr_array:
+def comorbidities(restarts: Floats, population: Floats, *, of_entry_points: bool) -> csr_array:
     """(cohorts, entry points) of unit length: what a cohort has much of, and more of than everybody.
 
-    `own` is each cohort's own entry point, which would otherwise outweigh the rest.
+    The cohorts `of_entry_points` get a fixed share at their own, which would otherwise outweigh the rest.
     """
     shares = restarts.astype(np.float32)
-    itself = (np.arange(len(shares)), own) if own is not None else ([], [])
+    itself = np.diag_indices(len(shares) if of_entry_points else 0)
     shares[itself] = 0
     shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-12)
     shares[itself] = _OWN_SHARE

@@ -16,7 +16,7 @@ from psev.engine.candidates.ridge import held_out_fit
 from psev.engine.candidates.sparse import row_of
 from psev.engine.threads import in_threads
 
-# On earlier dates this much of a gene's popularity found as many genes as all of it, and far fewer of the wrong disease.
+# On earlier dates this share of popularity found as many genes as all of it, and far fewer of the wrong disease.
 _POPULARITY_KEPT = 0.7
 _FLOOR = 0.5
 
@@ -88,7 +88,7 @@ def _blend(now: Ingredients, pasts: Sequence[tuple[Ingredients, Exercise]], cond
     parts, general = list(now.specific(conditions[0])), now.general()
     usual = sum(np.array(list(now.specific(each).values())) for each in conditions) / np.float32(len(conditions))
     choices = [each for seed, past in enumerate(pasts) for each in _choices(*past, conditions, seed)]
-    weights = fit_weights(choices, len(parts) + len(general))
+    weights = fit_weights(choices, len(parts), len(general))
     popularity = _POPULARITY_KEPT * (weights @ np.concatenate([usual, general]))
     return Blend(parts, weights[: len(parts)], np.asarray(usual), popularity - popularity.mean())
 

@@ -34,7 +34,7 @@ class Catalog:
     diseases: csr_array  # (hits, diseases) 1 where it is an association with the risk of that disease
 
     def where(self, kept: Bools) -> "Catalog":
-        return Catalog(self.traits, Hits(*(each[kept] for each in self.hits)), self.diseases[np.flatnonzero(kept)])
+        return Catalog(self.traits, Hits._make(each[kept] for each in self.hits), self.diseases[np.flatnonzero(kept)])
 
     @property
     def firm(self) -> "Catalog":

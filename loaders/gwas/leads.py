@@ -45,7 +45,8 @@ _LEADS = """
             SELECT variant, try_cast(replace(replace(upper(chromosome), 'X', '23'), 'Y', '24') AS DOUBLE) AS chromosome,
                 try_cast(position AS DOUBLE) AS position FROM {places})
         WHERE chromosome BETWEEN 1 AND 24 AND position BETWEEN 0 AND 5e8 GROUP BY variant)
-    SELECT DISTINCT trait, term, diseases, gene, is_mapped, study, date, place, neg_log10_p >= $1 AS is_significant
+    SELECT DISTINCT trait, term, diseases, gene, is_mapped, study, date, place,
+        neg_log10_p >= {strength} AS is_significant
     FROM gwas_hits JOIN gwas_traits USING (analysis) JOIN genes USING (locus) LEFT JOIN places USING (variant)
     ORDER BY ALL"""
 
@@ -69,4 +70,4 @@ def read_leads(
     ]
     db.register("gwas_reported", pa.Table.from_pylist(reported, _REPORTED))
     places = read_table(quiet, path, {"paper": "PUBMEDID"}, _PLACE_COLUMNS, quoted=False)
-    return db.execute(_LEADS.format(places=places.name), [round(-log10(p), 4)]).to_arrow_table().cast(_SCHEMA)
+    return db.sql(_LEADS.format(places=places.name, strength=round(-log10(p), 4))).to_arrow_table().cast(_SCHEMA)

@@ -25,8 +25,8 @@ class Comorbidity:
     @classmethod
     def of(cls, inputs: BuildInputs, *, with_codes: bool) -> "Comorbidity":
         psevs, codes = inputs.run.psevs, _unmapped_diagnoses(inputs) if with_codes else []
-        of_nodes = comorbidities(psevs.restarts, psevs.population_restart, np.arange(len(psevs.nodes)))
-        of_codes = comorbidities(_restarts(inputs, codes).toarray(), psevs.population_restart)
+        of_nodes = comorbidities(psevs.restarts, psevs.population_restart, of_entry_points=True)
+        of_codes = comorbidities(_restarts(inputs, codes).toarray(), psevs.population_restart, of_entry_points=False)
         return cls(psevs.nodes, of_nodes, codes, of_codes)
 
 
