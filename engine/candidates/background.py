@@ -42,7 +42,7 @@ class Background:
     def gene_sets(self) -> tuple[list[str], csr_array]:
         """Their names, and (genes, sets)."""
         sets = np.flatnonzero(~self._is(_NOT_GENE_SETS))
-        nothing: csr_array = csr_array((len(self.genes), len(self.names)), dtype=np.float32)
+        nothing = ones_at(sets[:0], sets[:0], (len(self.genes), len(self.names)))
         members = sum(self._gene_neighbours, nothing)[:, sets]
         used = np.unique(members.indices)
         return [self.names[node] for node in sets[used]], members[:, used]
