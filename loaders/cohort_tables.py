@@ -16,7 +16,7 @@ from psev.loaders.tables import Reader, Table, connect, named
 _GENE = ("gene", "genes", "symbol", "gene_symbol", "hgnc_symbol", "gene_name", "entrez", "entrez_id", "gene_id")
 _BESIDE_PERSON = {
     "definition": ("cohort_definition_id", "cohort_id"),
-    "time": ("cohort_start_date", "index_date", *HEADERS["time"]),
+    "time": ("cohort_start_date", "index_date", "index", *HEADERS["time"]),
 }
 
 

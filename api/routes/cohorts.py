@@ -3,21 +3,31 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from psev.api.access import require_analyst
 from psev.api.parameters import reply, workspace
 from psev.api.strict_route import StrictRoute
+from psev.app.cohorts.arguments import from_json
 from psev.app.queries.cohorts.contrast import CohortCount, CohortExplanation, CohortRanking, CohortScore
 from psev.app.queries.cohorts.signatures import Signature
 from psev.app.queries.cohorts.trends import Trend, TrendScore
 from psev.app.queries.ranking import Score
-from psev.core.cohorts import ADJUSTMENTS, Adjustment, Cohort, GeneSet, Variable
+from psev.core.cohorts import ADJUSTMENTS, Adjust, Cohort, GeneSet, Variable
 from psev.core.histories import History
 from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_LIMIT, DEFAULT_PATHS_EACH
 from psev.core.sections import Section
 
-router = APIRouter(prefix="/v1", tags=["Cohorts"], route_class=StrictRoute, dependencies=[Depends(require_analyst)])
+
+async def _check_json(request: Request) -> None:
+    """FastAPI would keep the last of two equal keys, and so drop a criterion."""
+    if body := await request.body():
+        await run_in_threadpool(from_json, body, "The body")
+
+
+READS_RECORDS = [Depends(require_analyst), Depends(_check_json)]
+router = APIRouter(prefix="/v1", tags=["Cohorts"], route_class=StrictRoute, dependencies=READS_RECORDS)
 
 _EXAMPLE = {"all": [{"has": "ICD10CM:E11*"}, {"attribute": "age", "min": 40}]}
 InAddress = Annotated[int | None, Query(ge=0, description="Outranks the body's.")]
@@ -29,7 +39,7 @@ class CountRequest(Section):
 
 class _Scored(Section):
     type: str | None = Field(None, examples=["Gene"])
-    adjust: tuple[Adjustment, ...] = ADJUSTMENTS
+    adjust: Adjust = ADJUSTMENTS
     without_defining: bool = False
     """Leave out the entry points that the criteria lead to."""
     gene_set: GeneSet | None = None

@@ -1,7 +1,7 @@
 """The commands that read the records."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option, Typer
 
@@ -12,7 +12,6 @@ from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_LIMIT
 
 if TYPE_CHECKING:
     from psev.app.queries.results import Result
-    from psev.core.cohorts import Adjustment
 
 commands = Typer()
 
@@ -57,6 +56,8 @@ def cohort(
         "offset": offset,
     }
     result: Result
+    if (count and (versus or explain)) or ((count or explain) and (genes or trait or intervals)):
+        raise BadParameter("--count takes one cohort alone, and --explain no gene set or intervals.")
     if count:
         result = opened.count_cohort(definition)
     elif explain:
@@ -69,7 +70,7 @@ def cohort(
             type=type,
             score=score,
             statistics=statistics,
-            adjust=_adjustments(adjust),
+            adjust=adjust,
             intervals=intervals,
             gene_set=_gene_set(genes, trait, direction),
             known=known,
@@ -110,7 +111,7 @@ def trend(
         quantiles=quantiles,
         type=type,
         score=score,
-        adjust=_adjustments(adjust),
+        adjust=adjust,
         without_defining=without_defining,
         follow=follow or (),
         gene_set=_gene_set(genes, trait, direction),
@@ -133,10 +134,6 @@ def signatures(
     within, dated = cohort and cohort_from(cohort), index and cohort_from(index)
     opened = psev.Workspace(workspace)
     say(str(opened.signatures(output, types=type or ["Gene"], cohort=within, index=dated, gap=gap, progress=Bars())))
-
-
-def _adjustments(text: str) -> "list[Adjustment]":
-    return cast("list[Adjustment]", [name for name in text.lower().replace(",", " ").split() if name != "none"])
 
 
 def _gene_set(genes: str | None, trait: str | None, direction: str | None) -> dict[str, object] | None:

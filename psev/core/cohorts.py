@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
@@ -25,8 +25,27 @@ from psev.core.sections import LocalPath, LowerCase, OneOrMore, Section, problem
 Parsed = TypeVar("Parsed")
 Days = Annotated[StrictInt, Field(ge=-100_000, le=100_000)]
 Names = Annotated[list[str], OneOrMore, Field(min_length=1, max_length=MAX_CODES)]
-# An id that arrives as a fraction may have lost digits, so only whole numbers become text.
-PersonId = Annotated[str, BeforeValidator(lambda id: str(id) if hasattr(id, "__index__") else id)]
+
+
+def _as_id(given: Any) -> Any:
+    """A larger float may have lost digits."""
+    is_whole = hasattr(given, "__index__") or (isinstance(given, float) and given.is_integer() and abs(given) < 2**53)
+    return str(int(given)) if is_whole else given
+
+
+def _as_day(given: Any) -> Any:
+    """Pydantic would take 2018 for seconds since 1970."""
+    if isinstance(given, datetime):
+        return given.date()
+    if isinstance(given, date):
+        return given
+    if not (parts := re.fullmatch(r"(\d{4})-(\d\d?)-(\d\d?)([T ].*)?", str(given))):
+        raise ValueError("write the date as 2018-01-20")
+    return date(*map(int, parts.groups()[:3]))
+
+
+PersonId = Annotated[str, BeforeValidator(_as_id)]
+Day = Annotated[date, BeforeValidator(_as_day)]
 _SEX_LETTERS = {"f": "female", "m": "male"}
 Sex = Annotated[
     Literal["unknown", "female", "male", "other"],
@@ -38,6 +57,7 @@ Definition = str | Mapping[str, Any] | Section
 Adjustment = Literal["record_size", "age", "sex"]
 ADJUSTMENTS: tuple[Adjustment, ...] = get_args(Adjustment)
 _KEYS = ("all", "any", "not", "has", "value", "attribute", "people", "table")
+_OTHER_WORDS = {"and": "all", "or": "any", "code": "has", "codes": "has", "lab": "value"}
 
 
 def _key_of(given: Any) -> str | None:
@@ -47,21 +67,29 @@ def _key_of(given: Any) -> str | None:
 
 
 def _spelt_out(given: Any) -> Any:
-    """A text stands for `has`."""
+    """A text stands for `has`, and a list under `not` for any of its parts."""
     if isinstance(given, str):
         return {"has": given}
+    keys = [key for key in _KEYS if isinstance(given, dict) and key in given]
+    if len(keys) > 1:
+        raise ValueError(f"`{keys[0]}` and `{keys[1]}` are two criteria. Join them with `all` or `any`")
     if _key_of(given) is None:
-        hint = did_you_mean(str(next(iter(given)))[:100], _KEYS) if isinstance(given, dict) and given else ""
+        first = str(next(iter(given)))[:100] if isinstance(given, dict) and given else ""
+        hint = did_you_mean(_OTHER_WORDS.get(first.lower(), first), _KEYS) if first else ""
         raise ValueError(f"{hint}A cohort is an object with one of the keys {', '.join(_KEYS)}")
+    if keys == ["not"] and isinstance(given["not"], list):
+        return given | {"not": {"any": given["not"]}}
     return given
 
 
 def _is_date(given: Any) -> bool:
-    return isinstance(given, date) or (isinstance(given, str) and bool(re.fullmatch(r"\d{4}-\d\d?-\d\d?", given)))
+    """Also one in a spelling that is then refused as a date, not as an unknown code."""
+    spellings = r"\d{4}-\d\d?-\d\d?([T ].*)?|\d+([/.])\d+\2\d+"
+    return isinstance(given, date) or (isinstance(given, str) and bool(re.fullmatch(spellings, given)))
 
 
 Index = Annotated[
-    Annotated[date, Tag("(date)")] | Annotated["Criterion", Tag("(cohort)")],
+    Annotated[Day, Tag("(date)")] | Annotated["Criterion", Tag("(cohort)")],
     Discriminator(lambda given: "(date)" if _is_date(given) else "(cohort)"),
 ]
 
@@ -83,8 +111,8 @@ class Window(Section):
 
 
 class Dated(Section):
-    since: date | None = None
-    until: date | None = None
+    since: Day | None = None
+    until: Day | None = None
     window: Window | None = None
 
     @model_validator(mode="after")
@@ -145,7 +173,7 @@ class Attribute(Bounds):
 class People(Section):
     # Never dumped or printed: settings go into a run's manifest, which may be shared.
     people: list[PersonId] = Field(max_length=MAX_PEOPLE, exclude=True, repr=False, fail_fast=True)
-    dates: list[date] | None = Field(None, exclude=True, repr=False)
+    dates: list[Day] | None = Field(None, exclude=True, repr=False)
     """Each person's index date."""
 
     @model_validator(mode="after")
@@ -206,10 +234,10 @@ def _within_limits(given: Any) -> Any:
 
 
 def _parts_of(given: dict[str, Any]) -> list[Any]:
-    parts = [part for key in ("all", "any") if isinstance(given.get(key), list | tuple) for part in given[key]]
+    parts = [part for key in ("all", "any", "not") if isinstance(given.get(key), list | tuple) for part in given[key]]
     window = given.get("window")
     inner = (given.get("not"), window.get("index") if isinstance(window, dict) else None)
-    return parts + [part for part in inner if part is not None]
+    return parts + [part for part in inner if isinstance(part, dict | str)]
 
 
 def _check_order(section: Section, first: str, last: str) -> None:
@@ -227,6 +255,11 @@ class GeneSet(Section):
     top: Annotated[int, Field(ge=1)] | None = None
     """How many top genes to look among. Default: as many as the set has."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _take_bare_list(cls, given: Any) -> Any:
+        return {"genes": given} if isinstance(given, list) else given
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if (self.genes is None) == (self.trait is None) or (self.direction and self.genes):
@@ -238,9 +271,16 @@ def _variable(given: Any) -> Any:
     name = given.get("attribute") if isinstance(given, dict) and len(given) == 1 else given
     if isinstance(name, str) and name.lower() in ("age", "record_size"):
         return name.lower()
+    if name == "sex":
+        raise ValueError("a variable is a measurement, age or record_size. Compare the sexes as two cohorts")
     return {"value": given} if isinstance(given, str) else given
 
 
+def _adjustments(given: Any) -> Any:
+    return [name for name in re.findall(r"\w+", given.lower()) if name != "none"] if isinstance(given, str) else given
+
+
+Adjust = Annotated[tuple[Adjustment, ...], BeforeValidator(_adjustments)]
 Cohort = Annotated[Criterion, BeforeValidator(_within_limits)]
 Variable = Annotated[
     Annotated[Literal["age", "record_size"], Tag("(attribute)")] | Annotated[Measure, Tag("(value)")],
@@ -253,6 +293,7 @@ for _model in (Window, Has, Measure, Value, All, AnyOf, Not):
 COHORT: TypeAdapter[Criterion] = TypeAdapter(Cohort)
 INDEX: TypeAdapter[date | Criterion] = TypeAdapter(Annotated[Index, BeforeValidator(_within_limits)])
 VARIABLE: TypeAdapter[Literal["age", "record_size"] | Measure] = TypeAdapter(Variable)
+ADJUST: TypeAdapter[tuple[Adjustment, ...]] = TypeAdapter(Adjust)
 GENE_SET = TypeAdapter(GeneSet)
 
 

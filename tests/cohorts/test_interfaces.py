@@ -73,7 +73,7 @@ def test_one_answer_through_every_interface(diary, route, method, body, command)
         ({"cohort": nested(400)}, 422, "nested more than 16"),
         ({"cohort": {"any": ["B00"] * 501}}, 422, "500 criteria"),
         ({"cohort": {"has": "B00", "min_date": 2}}, 422, "Did you mean 'min_dates'"),
-        ({"cohort": {"has": "B00", "not": "C00"}}, 422, "unknown key"),
+        ({"cohort": {"has": "B00", "not": "C00"}}, 422, "Join them"),
         ({"cohort": {"people": ["SECRET-0001", 1.5]}}, 422, "people.2"),
         ({"cohort": {"table": "events.csv"}}, 422, "cannot be named over REST"),
         ({"cohort": {"has": "OMOP:1", "descendants": True}}, 422, "CONCEPT_ANCESTOR"),
@@ -98,6 +98,12 @@ def test_json_nested_past_the_parser_is_refused(diary):
     body = '{"cohort":' + '{"not":' * 100_000 + '"B00"' + "}" * 100_001
     reply = client_of(diary).post("/v1/cohorts/psev", content=body, headers={"content-type": "application/json"})
     assert 400 <= reply.status_code < 500
+
+
+@pytest.mark.parametrize("body", ['{"cohort": {"has": "B00", "has": "C00"}}', r'{"cohort": "\ud800"}'])
+def test_json_that_would_be_misread_is_refused(diary, body):
+    reply = client_of(diary).post("/v1/cohorts/psev", content=body, headers={"content-type": "application/json"})
+    assert reply.status_code == 422
 
 
 def test_a_posted_signature_changes_nothing(diary):

@@ -127,21 +127,82 @@ def test_a_bare_list_keeps_its_first_person_and_two_cohorts_need_an_id(exact, tm
         chosen(exact, {"table": tmp_path / "two.csv"})
 
 
-def test_units_are_never_pooled(tmp_path):
-    write_clinic(tmp_path)
-    rows = [(f"p{n}", "LOINC", "2345-7", *(("99", "mg/dL") if n < 30 else ("5.5", "mmol/L"))) for n in range(50)]
-    rows += [(f"p{n}", "ICD10CM", "A00", "", "") for n in range(50)] + [("q", "LOINC", "2345-7", "<2", "mmol/L")]
-    write_table(tmp_path / "events.csv", ("person", "system", "code", "value", "unit"), rows, ",")
-    workspace = Workspace(tmp_path)
+@pytest.fixture(scope="module")
+def ward(tmp_path_factory):
+    folder = write_clinic(tmp_path_factory.mktemp("ward"))
+    units = [("99", "mg/dL")] * 30 + [("5.5", "mmol/L")] * 20 + [("5", "")] * 12
+    rows = [(f"p{n}", "LOINC", "2345-7", "", *result, "") for n, result in enumerate(units)]
+    rows += [("p30", "LOINC", "2345-7", "", "haemolysed", "mmol/L", "")]
+    rows += [(f"p{n}", "LOINC", "4548-4", "2020-01-01", "5", "%", "") for n in range(40)]
+    rows += [(f"p{n}", "LOINC", "4548-4", "2021-01-01", ">14", "%", "") for n in range(15)]
+    for code, name, people in (
+        ("ICD10CM:A00.1", "Alpha with fever", range(20)),
+        ("ICD10CM:A00.9", "Mild alpha", range(20, 50)),
+        ("ICD10CM:B00", "Beta", range(12)),
+        ("ICD10CM:C00", "Gamma", range(12, 62)),
+        ("DRUG:CURAM", "Curam", range(11)),
+        ("DRUG:CURAM EC", "Curam EC", range(11, 25)),
+    ):
+        rows += [(f"p{n}", *code.split(":"), "", "", "", name) for n in people]
+    write_table(folder / "events.csv", ("person", "system", "code", "time", "value", "unit", "description"), rows, ",")
+    with (folder / "links.sssom.tsv").open("a") as links:
+        links.writelines(f"DRUG:{name}\tskos:exactMatch\tDRUGBANK:DB1\n" for name in ("CURAM", "CURAM EC"))
+    nodes = (folder / "nodes.tsv").read_text()
+    (folder / "nodes.tsv").write_text(nodes.replace("gamma disease", "late beta disease"))
+    workspace = Workspace(folder)
     workspace.build()
-    with pytest.raises(PsevError, match="mg/dl and mmol/l"):
-        workspace.count_cohort({"value": SUGAR, "min": 5})
-    counted = workspace.count_cohort({"value": SUGAR, "min": 5, "unit": "MMOL/L"})
-    assert counted.patients == 20
-    assert "another unit, which are left out: 30." in counted.notes[1]
-    assert "are not numbers, such as <0.01: fewer than 11." in counted.notes[0]
-    with pytest.raises(PsevError, match="no dates"):
-        workspace.count_cohort({"has": "A00", "since": "2020-01-01"})
+    return workspace
+
+
+@pytest.mark.parametrize(
+    ("cohort", "patients"),
+    [
+        ({"value": SUGAR, "min": 1, "unit": "MMOL/L"}, 20),
+        ({"value": SUGAR, "max": 100, "unit": "mg/dL"}, 30),
+        ({"value": SUGAR, "min": 1, "unit": ""}, 12),
+        ({"value": "4548-4", "max": 6}, 25),
+        ({"value": "4548-4", "max": 14}, 25),
+        ({"value": "4548-4", "min": 14}, 15),
+        ({"has": "4548-4", "window": {"index": {"value": "4548-4", "min": 14}, "end": -300}}, 15),
+        ("alpha with fever", 20),
+        ("Curam", 25),
+        ("DRUG:Curam", 11),
+        ("DOID:2", 12),
+        ("A00-B00", 50),
+        ({"not": ["A00.1", "A00.9"]}, 12),
+    ],
+)
+def test_what_researchers_type(ward, cohort, patients):
+    assert ward.count_cohort(cohort).patients == patients
+
+
+@pytest.mark.parametrize(
+    ("cohort", "words"),
+    [
+        ({"value": SUGAR, "min": 5}, '"" and "mg/dl" and "mmol/l"'),
+        ({"not": "beta disease"}, "more patients have a narrower one.*late beta disease"),
+        ({"and": ["B00"]}, "Did you mean 'all'"),
+        ({"has": "B00", "until": "2018"}, "2018-01-20"),
+        ({"value": "B00", "min": 1}, "is a diagnosis"),
+    ],
+)
+def test_what_is_ambiguous_is_refused(ward, cohort, words):
+    with pytest.raises(PsevError, match=words):
+        ward.count_cohort(cohort)
+
+
+def test_results_that_are_passed_over_are_counted(ward):
+    text, unit = ward.count_cohort({"value": SUGAR, "min": 5, "unit": "mmol/L"}).notes
+    assert text.endswith("passed over: fewer than 11.") and unit.endswith("left out: 42.")
+
+
+def test_a_list_of_five_patients_is_refused_as_one_of_none(ward):
+    said = []
+    for known in (0, 5):
+        with pytest.raises(PsevError) as refusal:
+            ward.count_cohort({"people": [f"p{n}" if n < known else f"x{n}" for n in range(50)]})
+        said.append(str(refusal.value))
+    assert said[0] == said[1]
 
 
 def test_omop_concepts_and_their_descendants(tmp_path):

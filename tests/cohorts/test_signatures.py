@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from psev import PsevError, SignatureTransformer, Workspace
 from psev.app.demo import write_demo
 from tests.clinic import edges_among
-from tests.cohorts.diary import PEOPLE, entry_points, matching, write_diary
+from tests.cohorts.diary import PEOPLE, SUGAR, entry_points, matching, write_diary
 from tests.oracles import as_vector, dense_psev, transition_matrix, z_scores
 
 
@@ -107,3 +107,18 @@ def test_an_outcome_leaks_into_a_pipeline_only_without_an_index_date(tmp_path):
     assert cross_val_score(pipeline, frame, outcome, cv=3, scoring="roc_auc").mean() < 0.62
     with pytest.raises(PsevError, match=r"Row 1 .* no records"):
         SignatureTransformer(workspace).fit(["SECRET-0001", "nobody"])
+
+
+def test_an_index_date_is_its_local_day_and_cannot_be_dropped(exact):
+    frame = pd.DataFrame({"id": list(PEOPLE), "date": "2020-01-06"})
+    fitted = SignatureTransformer(exact).fit(frame)
+    evening = frame.assign(date=pd.Timestamp("2020-01-06 21:00", tz="America/New_York"))
+    assert np.array_equal(fitted.transform(evening), fitted.transform(frame))
+    for wrong in (frame[["id"]], frame.assign(date=2018)):
+        with pytest.raises(PsevError, match="index date"):
+            fitted.transform(wrong)
+
+
+def test_events_in_a_data_frame(exact):
+    events = pd.DataFrame({"code": ["B00", SUGAR], "value": [None, ">400"], "high": [None, 110]})
+    assert exact.signature(events).entry_points == ["DOID:2", "DOID:6"]

@@ -9,7 +9,6 @@ import pyarrow as pa
 from psev.core.codes import OMOP
 from psev.core.errors import InputError
 from psev.core.settings import MappingSettings
-from psev.loaders.ehr.folders import Folder
 from psev.loaders.mapping.licensed.leads import Lead
 from psev.loaders.mapping.licensed.omop import has_concepts, omop_concepts, omop_leads
 from psev.loaders.mapping.licensed.umls import umls_leads
@@ -33,7 +32,7 @@ def read_descendants(
 ) -> pa.Table | None:
     """For each `concept`, which of the events' codes and concepts are the `same`, and which are at or `below` it.
 
-    `below` is null if no vocabulary has CONCEPT_ANCESTOR.
+    `below` is null if no CONCEPT_ANCESTOR tells anything about them.
     """
     if not (folders := _omop_folders(settings, own_folders)):
         return None
@@ -41,12 +40,11 @@ def read_descendants(
     wanted = {*codes, *(f"{OMOP}:{concept}" for (concept,) in concepts)}
     same: dict[str, list[str]] = defaultdict(list)
     below: dict[str, list[str]] = defaultdict(list)
-    for code, concept, is_same in sorted(
-        {row for at in folders for row in omop_concepts(reader, at, wanted) if row[1]}
-    ):
+    rows = sorted({row for folder in folders for row in omop_concepts(reader, folder, wanted) if row[1]})
+    for code, concept, relation in rows:
         below[concept].append(code)
-        same[concept] += [code] * is_same
-    has_ancestors = any(Folder(folder).parts_of("concept_ancestor") for folder in folders)
+        same[concept] += [code] * (relation == "self")
+    has_ancestors = any(relation == "ancestor" for _, _, relation in rows)
     columns = {"same": same.values(), "below": below.values() if has_ancestors else [None] * len(below)}
     lists = {name: pa.array(list(column), pa.list_(pa.string())) for name, column in columns.items()}
     return pa.table({"concept": pa.array(list(below), pa.string()), **lists})

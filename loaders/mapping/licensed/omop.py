@@ -38,7 +38,7 @@ _NAMES = f"""
     WHERE relation != 'ancestor' OR lower(concept_class_id) = 'ingredient' OR lower(domain_id) = 'condition'
     ORDER BY ALL"""
 _ABOVE = f"""
-    SELECT DISTINCT code, unnest([{_CURIE}, '{OMOP}:' || concept]), relation = 'self'
+    SELECT DISTINCT code, unnest([{_CURIE}, '{OMOP}:' || concept]), relation
     FROM {{}} JOIN reached ON concept = try_cast(concept_id AS BIGINT) WHERE relation != 'ingredient'"""
 
 
@@ -56,8 +56,8 @@ def omop_leads(reader: Reader, folder: Path, codes: Collection[str]) -> list[tup
     ]
 
 
-def omop_concepts(reader: Reader, folder: Path, codes: Collection[str]) -> list[tuple[str, str, bool]]:
-    """Each code with each concept at or above it, by id and by code, and whether that is the code itself."""
+def omop_concepts(reader: Reader, folder: Path, codes: Collection[str]) -> list[tuple[str, str, str]]:
+    """Each code with each concept at or above it, by id and by code, and how it was reached."""
     return [row for part in _reach(reader, folder, codes).parts_of("concept") for row in _query(reader, part, _ABOVE)]
 
 

@@ -4,6 +4,7 @@ import json
 import os.path
 import re
 from pathlib import Path
+from typing import Any
 
 from psev.core.errors import InputError, QueryError
 
@@ -17,17 +18,32 @@ def definition_in(text: str) -> str | dict[str, object]:
     is_file = text.lower().endswith(".json") and not text.lstrip().startswith("{")
     if not (is_file or text.lstrip().startswith(("{", "["))):
         return text
-    try:
-        definition: dict[str, object] = json.loads(_bytes_of(Path(text)) if is_file else text)
-    except (ValueError, RecursionError) as error:
-        cause = (
-            f"{error.msg} at line {error.lineno}, column {error.colno}"
-            if isinstance(error, json.JSONDecodeError)
-            else "it cannot be read"
-        )
-        remedy = """Put keys and texts in double quotes, as in '{"has": "ICD10CM:E11*"}'."""
-        raise QueryError(f"{text if is_file else 'The cohort'} is not JSON: {cause}.", remedy) from None
+    definition: dict[str, object] = from_json(
+        _bytes_of(Path(text)) if is_file else text, text if is_file else "The cohort"
+    )
     return definition
+
+
+def from_json(text: str | bytes, name: str) -> Any:
+    try:
+        given = json.loads(text, object_pairs_hook=_without_repeats)
+        json.dumps(given, ensure_ascii=False).encode()  # Half a surrogate pair is JSON, but no text.
+    except json.JSONDecodeError as error:
+        remedy = """Put keys and texts in double quotes, as in '{"has": "ICD10CM:E11*"}'."""
+        raise QueryError(
+            f"{name} is not JSON: {error.msg} at line {error.lineno}, column {error.colno}.", remedy
+        ) from None
+    except (ValueError, RecursionError):
+        raise QueryError(f"{name} is nested too deeply, or is not Unicode text.", "Write it again.") from None
+    return given
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(given := dict(pairs)) < len(pairs):
+        raise QueryError(
+            "An object has the same key twice, and only one could count.", "Join them with `all` or `any`."
+        )
+    return given
 
 
 def genes_in(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """From an event that a caller gives to its entry points."""
 
+import re
 from datetime import UTC
 
 from psev.app.cohorts.naming import whole_codebook
@@ -50,8 +51,19 @@ def _outcome(run: Run, history: History, event: Event, code: str) -> str:
         low, high = run.records.typical_range(code, event.unit or "", history.sex)
     if flag not in (None, ABNORMAL):
         return str(flag)
-    if event.value is None or (low is None and high is None):
+    sign, number = _read(event.value)
+    if number is None or (low is None and high is None):
         return flag or UNJUDGED
-    if high is not None and event.value > high:
+    if high is not None and (number >= high if sign == ">" else not sign and number > high):
         return HIGH
-    return LOW if low is not None and event.value < low else flag or NORMAL
+    if low is not None and (number <= low if sign == "<" else not sign and number < low):
+        return LOW
+    return flag or (UNJUDGED if sign else NORMAL)
+
+
+def _read(value: float | str | None) -> tuple[str, float | None]:
+    """Which way a result such as >14 points, and its number."""
+    if not isinstance(value, str):
+        return "", value
+    parts = re.fullmatch(r"([<>≤≥]?)=? ?(-?\d*\.?\d+)", value.strip())
+    return (parts[1].replace("≤", "<").replace("≥", ">"), float(parts[2])) if parts else ("", None)

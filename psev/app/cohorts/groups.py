@@ -9,7 +9,6 @@ from scipy.sparse import csr_array, diags_array
 
 from psev.app.cohorts.selection import Selector
 from psev.app.models.cohorts import Patients, Population
-from psev.app.queries.results import check_choice
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.codebook import NORMAL, UNJUDGED
@@ -54,13 +53,18 @@ class Walkers:
         return mixing_weights(self.patients.mean_restart(people), self.run.psevs.basis_sums).astype(np.float32)
 
     def defining_in(self, weights: Floats) -> Ints:
-        """The rows of the defining entry points that have weight here. It warns of them."""
+        """The rows of the defining entry points that have weight here. It warns of them, or says that they are gone."""
         rows: Ints = self._defining[weights[self._defining] > 0]
         if len(rows):
-            names = [self.run.graph.names[node] for node in self.run.psevs.nodes[rows[weights[rows].argsort()[::-1]]]]
-            listed = ", ".join(names[:3]) + f" and {len(names) - 3:,} more" * (len(names) > 3)
-            self._selector.note(f"The criteria themselves lead to {listed}, so nodes near that score high by design.")
+            names = self._names(rows[weights[rows].argsort()[::-1]])
+            self._selector.note(f"The criteria themselves lead to {names}, so nodes near that score high by design.")
+        elif self.patients is not self.population.patients and len(self._defining):
+            self._selector.note(f"Left out of every record, as the criteria lead there: {self._names(self._defining)}.")
         return rows
+
+    def _names(self, rows: Ints) -> str:
+        names = [self.run.graph.names[node] for node in self.run.psevs.nodes[rows]]
+        return ", ".join(names[:3]) + f" and {len(names) - 3:,} more" * (len(names) > 3)
 
     def _without(self, patients: Patients, kinds: list[int]) -> Patients:
         """As if nobody had the defining entry points, nor the defining codes in the size of their record."""
@@ -84,8 +88,6 @@ class Association:
     def __init__(
         self, walkers: Walkers, people: Ints, values: Floats, adjust: Sequence[Adjustment], *, is_cohort: bool
     ) -> None:
-        for name in adjust:
-            check_choice("adjustment", name, ADJUSTMENTS)
         self._run, self._patients, population = walkers.run, walkers.patients, walkers.population
         self._values, self._is_cohort = values, is_cohort
         variables = self._patients.variables(adjust)
@@ -119,7 +121,7 @@ class Association:
         alone = int(np.count_nonzero(subjects & ~self.is_compared))
         if not self.is_compared.any():
             selector.note(
-                "Too few patients have anybody alike to be compared with, so every effect is 0. Adjust for less."
+                "Too few patients have anybody alike to be compared with, so there are no effects. Adjust for less."
             )
         elif alone:
             count = shown_count(alone, self._run.min_patients)

@@ -5,7 +5,8 @@ from datetime import date
 
 import numpy as np
 
-from psev.app.cohorts.naming import Namer
+from psev.app.cohorts.naming import Named, Namer
+from psev.app.cohorts.per_person import at_end, first_days, having, picked
 from psev.app.storage.records import SEXES, Events
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats
@@ -23,7 +24,7 @@ class Selection:
     """The criterion in words, with names as they were understood. It holds no person's id."""
     members: Bools  # (people,)
     first_day: Floats | None = None
-    """(people,) The earliest date on which a member met a `has` or joined a list; else NaN. None if none has one."""
+    """(people,) The date of a member's earliest record that the criteria name, or NaN. None if they name none."""
     parts: tuple["Selection", ...] = ()
     """Those that `all` joined, for the attrition."""
 
@@ -34,23 +35,25 @@ class Selector:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._records = run.records
+        self._count = run.records.people
         self._namer = Namer(run)
+        self._notes: dict[str, None] = {}
         self.defining: set[int] = set()
         """The kinds of event that any criterion named."""
 
     @property
     def notes(self) -> list[str]:
-        return list(self._namer.notes)
+        return [*self._namer.hints, *self._notes]
 
     def note(self, text: str) -> None:
-        self._namer.notes[text] = None
+        self._notes[text] = None
 
     def require_enough(self, members: Bools, what: str) -> None:
-        """The same words for no patients and for a few."""
+        """The same words for no patients and for a few, so without the notes, which hold counts."""
         if np.count_nonzero(members) < self._run.min_patients:
             self._namer.refuse_rare_names()
             cause = f"{what} has fewer than {self._run.min_patients} patients, or none."
-            raise QueryError(" ".join([cause, *self.notes]), "Widen the criteria.")
+            raise QueryError(" ".join([cause, *self._namer.hints]), "Widen the criteria.")
 
     def select(self, criterion: Criterion) -> Selection:
         match criterion:
@@ -76,7 +79,7 @@ class Selector:
                 from psev.loaders.cohort_tables import read_cohort_table  # DuckDB is slow to import.
 
                 ids, dates, notes = read_cohort_table(criterion.table, criterion.id)
-                self._namer.notes.update(dict.fromkeys(notes))
+                self._notes.update(dict.fromkeys(notes))
                 return self._people(ids, dates, f"in {criterion.table.name}")
 
     def attribute(self, name: str) -> Floats:
@@ -93,15 +96,17 @@ class Selector:
         text, events = self._results(measure, numbers=True)
         if measure.pick == "any":
             raise QueryError("A variable has one value for each person.", "Give another `pick` than `any`.")
-        return text, self._picked(self._at_end(events, measure.pick), measure.pick)
+        return text, picked(at_end(events, measure.pick, self._count), measure.pick, self._count)
 
     def _joined(self, criterion: All | AnyOf) -> Selection:
         is_all, parts, first_day = isinstance(criterion, All), [], None
-        members = np.full(self._records.people, is_all)
+        has_event = is_all and any(isinstance(each, Has | People | Table) for each in criterion.parts)
+        members = np.full(self._count, is_all)
         for each in criterion.parts:
             part = self.select(each)
             (np.logical_and if is_all else np.logical_or)(members, part.members, out=members)
-            if part.first_day is not None:
+            # A result that only narrows a cohort down does not date it.
+            if part.first_day is not None and not (isinstance(each, Value) and has_event):
                 first_day = part.first_day if first_day is None else np.fmin(first_day, part.first_day)
             parts.append(Selection(part.text, part.members))
         text = (" and " if is_all else " or ").join(
@@ -120,55 +125,53 @@ class Selector:
             self._require_dates("min_dates")
             dated = events.where(~np.isnan(events.day))
             person, _ = np.unique([dated.person, np.floor(dated.day).astype(np.int64)], axis=1)
-            members = np.bincount(person, minlength=self._records.people) >= criterion.min_dates
+            members = np.bincount(person, minlength=self._count) >= criterion.min_dates
             text += f" on {criterion.min_dates} or more days"
-        first_day = self._reduced(np.fmin, events.where(members[events.person]), "day")
+        first_day = first_days(events.where(members[events.person]), self._count)
         return Selection(f"has {text}" + " or a descendant" * criterion.descendants, members, first_day)
 
     def _value(self, criterion: Value) -> Selection:
         has_bounds = criterion.min is not None or criterion.max is not None
         text, events = self._results(criterion, numbers=has_bounds)
-        events = self._at_end(events, criterion.pick)
+        events = at_end(events, criterion.pick, self._count)
         if has_bounds and criterion.pick == "any":
             events = events.where(_within(events.value, criterion))
         elif has_bounds:
-            events = events.where(_within(self._picked(events, criterion.pick), criterion)[events.person])
+            events = events.where(_within(picked(events, criterion.pick, self._count), criterion)[events.person])
         if criterion.outcome:
             wanted = (HIGH, LOW, ABNORMAL) if criterion.outcome == ABNORMAL else (criterion.outcome,)
             kinds = [kind for kind in np.unique(events.kind).tolist() if self._records.kinds[kind].outcome in wanted]
             events = events.where(np.isin(events.kind, kinds))
         text += _bounds_text(criterion) + (f" is {criterion.outcome}" if criterion.outcome else "")
-        return Selection(f"{criterion.pick} {text}", self._having(events))
+        return Selection(f"{criterion.pick} {text}", self._having(events), first_days(events, self._count))
 
     def _results(self, measure: Measure, *, numbers: bool) -> tuple[str, Events]:
         text, events = self._events([self._namer.measurement(text) for text in measure.value], measure)
-        if numbers and not (is_number := ~np.isnan(events.value)).all():
-            if lacking := np.count_nonzero(self._having(events) & ~self._having(events.where(is_number))):
-                self.note(
-                    f"Patients whose only results of {text} are not numbers, such as <0.01: {self._shown(lacking)}."
-                )
-            events = events.where(is_number)
+        if numbers and (is_text := np.isnan(events.value)).any():
+            self._note_patients(f"results of {text} that are no numbers, which are passed over", events.where(is_text))
+            events = events.where(~is_text)
         return text, self._in_one_unit(text, events, measure.unit) if numbers or measure.unit else events
 
     def _in_one_unit(self, text: str, events: Events, asked: str | None) -> Events:
-        """Results with no unit count only where no second unit is in common use."""
+        """A missing unit is one more unit, since it may stand for any."""
         kinds = np.flatnonzero(np.bincount(events.kind))
         units = np.array([_plain_unit(self._records.kinds[kind].unit) for kind in kinds.tolist()], str)
         if asked is None and len(set(units)) <= 1:
             return events
         in_unit = {unit: np.isin(events.kind, kinds[units == unit]) for unit in sorted(set(units.tolist()))}
         people = {unit: np.count_nonzero(self._having(events.where(rows))) for unit, rows in in_unit.items()}
-        common = [unit for unit in people if unit and people[unit] >= self._run.min_patients]
-        chosen = _plain_unit(asked) if asked is not None else max(common or people, key=lambda unit: people[unit])
-        if (asked is None and len(common) > 1) or (asked is not None and chosen not in in_unit):
-            cause = f"{text} is recorded in {' and '.join(common) or 'no common unit'}."
-            raise QueryError(cause, "Give the `unit` that you mean; units are never pooled or converted.")
-        kept = in_unit[chosen] | (in_unit.get("", False) if common in ([], [chosen]) else False)
-        if others := np.count_nonzero(self._having(events.where(~kept))):
-            self.note(f"Patients with results of {text} in another unit, which are left out: {self._shown(others)}.")
-        return events.where(kept)
+        common = [unit for unit in people if people[unit] >= self._run.min_patients]
+        chosen = max(people, key=lambda unit: people[unit]) if asked is None else _plain_unit(asked)
+        if chosen not in in_unit or (asked is None and len(common) > 1):
+            listed = " and ".join(f'"{unit}"' for unit in common) or "no common unit"
+            remedy = 'Give the `unit` that you mean, or "" for none. Units are never pooled or converted.'
+            raise QueryError(f"{text} is recorded in {listed}.", remedy)
+        self._note_patients(
+            f"results of {text} in another unit or none, which are left out", events.where(~in_unit[chosen])
+        )
+        return events.where(in_unit[chosen])
 
-    def _events(self, named: list[tuple[str, list[int]]], dated: Dated) -> tuple[str, Events]:
+    def _events(self, named: list[Named], dated: Dated) -> tuple[str, Events]:
         kinds = sorted({kind for _, kinds in named for kind in kinds})
         self.defining.update(kinds)
         text = " or ".join(name for name, _ in named[:3]) + f" or {len(named) - 3:,} more" * (len(named) > 3)
@@ -186,61 +189,41 @@ class Selector:
                 f" {word} day {end}" for word, end in (("from", window.start), ("to", window.end)) if end is not None
             )
             text += f"{''.join(ends)} of {name}"
-        if undated := np.count_nonzero(self._having(events.where(np.isnan(day)))):
-            self.note(f"Patients with undated records of {text}, which are in no window: {self._shown(undated)}.")
+        self._note_patients(f"undated records of {text}, which are in no window", events.where(np.isnan(day)))
         return text, events.where(kept)
 
     def index_days(self, index: date | Criterion) -> tuple[str, Floats]:
         """Each person's index date as a whole day, or NaN."""
         if isinstance(index, date):
-            return str(index), np.full(self._records.people, day_of(index))
+            return str(index), np.full(self._count, day_of(index))
         selection = self.select(index)
         if selection.first_day is None:
-            raise QueryError(f"'{selection.text}' gives no index date.", "Use `has`, or people with their `dates`.")
-        return f"({selection.text})", np.floor(selection.first_day)
+            raise QueryError(
+                f"'{selection.text}' gives no index date.", "Use `has`, `value`, or people with their `dates`."
+            )
+        return f"the first record of ({selection.text})", np.floor(selection.first_day)
 
     def _people(self, ids: list[str], dates: list[date] | list[date | None] | None, text: str) -> Selection:
         position = self._records.position
         people = np.array([position.get(id.strip(), -1) for id in ids], np.int64)
         if unknown := len({id for id, person in zip(ids, people.tolist(), strict=True) if person < 0}):
-            self.note(f"Listed people who have no records: {self._shown(unknown)}.")
+            self.note(f"Listed people who have no records: {shown_count(unknown, self._run.min_patients)}.")
+        if len(ids) >= self._run.min_patients > len(ids) - unknown:
+            self._namer.hints["Check that the listed ids are written as in the records."] = None
         days = np.array([day_of(each) if each else np.nan for each in dates or [None] * len(ids)])
         events = Events(people, people, days, days).where(people >= 0)
-        return Selection(text, self._having(events), self._reduced(np.fmin, events, "day") if dates else None)
-
-    def _at_end(self, events: Events, pick: str) -> Events:
-        """Each person's latest or first results, if so asked. Undated ones count only for a person who has no other."""
-        if pick not in ("latest", "first"):
-            return events
-        end = self._reduced(np.fmax if pick == "latest" else np.fmin, events, "day")[events.person]
-        return events.where((events.day == end) | np.isnan(end))
-
-    def _picked(self, events: Events, pick: str) -> Floats:
-        """Results of the same moment are averaged, so that the order of rows does not matter."""
-        if pick in ("min", "max"):
-            return self._reduced(np.fmin if pick == "min" else np.fmax, events, "value")
-        # From the lowest, so that the mean of equal values is that value exactly.
-        lowest = self._reduced(np.fmin, events, "value")
-        above = np.bincount(events.person, events.value - lowest[events.person], self._records.people)
-        mean: Floats = lowest + above / np.maximum(np.bincount(events.person, minlength=self._records.people), 1)
-        return mean
-
-    def _reduced(self, choose: np.ufunc, events: Events, column: str) -> Floats:
-        chosen = np.full(self._records.people, np.nan)
-        choose.at(chosen, events.person, getattr(events, column))
-        return chosen
+        return Selection(text, self._having(events), first_days(events, self._count) if dates else None)
 
     def _having(self, events: Events) -> Bools:
-        having = np.zeros(self._records.people, bool)
-        having[events.person] = True
-        return having
+        return having(events, self._count)
+
+    def _note_patients(self, what: str, events: Events) -> None:
+        if count := int(np.count_nonzero(self._having(events))):
+            self.note(f"Patients with {what}: {shown_count(count, self._run.min_patients)}.")
 
     def _require_dates(self, what: str) -> None:
         if not self._records.has_dates:
             raise QueryError(f"The records have no dates, which {what} needs.", "Leave it out.")
-
-    def _shown(self, count: int | np.integer) -> str:
-        return shown_count(int(count), self._run.min_patients)
 
 
 def day_of(when: date) -> float:

@@ -53,6 +53,8 @@ def write_signatures(
 
 
 def _refuse_other_file(path: Path) -> None:
+    if path.suffix.lower() not in (".parquet", ".pq"):
+        raise InputError.at(path, "signatures are written as Parquet.", "Give a name that ends in .parquet.")
     with suppress(OSError, pa.ArrowException):
         if _MARK in (pq.read_metadata(path).metadata or {}):
             return

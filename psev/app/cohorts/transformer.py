@@ -36,6 +36,7 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
     def fit(self, X: Any, y: object = None) -> Self:
         self.workspace_ = self.workspace if isinstance(self.workspace, Workspace) else Workspace(self.workspace)
         self.run_ = self.workspace_.run.id
+        self.n_features_in_ = pd.DataFrame(X).shape[1]
         self.scaler_ = StandardScaler()
         for batch in self._batches(X):
             self.scaler_.partial_fit(batch)
@@ -58,13 +59,19 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
             raise QueryError(f"X has the shape {frame.shape}.", "Give ids, or two columns: the id and the index date.")
         people = np.array([run.records.position.get(str(id).strip(), -1) for id in frame.iloc[:, 0]])
         _refuse(people < 0, "a person who has no records", "Leave such rows out, and keep ids as text or integers.")
-        days = None
-        if frame.shape[1] == 2:
-            # As text, since a number would pass for a time just after 1970.
-            times = pd.to_datetime(frame.iloc[:, 1].astype(str), format="ISO8601", errors="coerce", utc=True)
-            _refuse(times.isna().to_numpy(), "no index date", "Give dates, or text such as 2014-07-23.")
-            days = (times - pd.Timestamp(0, tz="UTC")).dt.days.to_numpy().astype(np.float64)
+        if frame.shape[1] != self.n_features_in_:
+            raise QueryError("X has index dates in only one of fit and transform.", "Give them to both, or to neither.")
+        days = _days(frame.iloc[:, 1].astype(str)) if frame.shape[1] == 2 else None
         return (batch.T for _, _, batch in Features(run, self.types, self.gap).batches(people, days))
+
+
+def _days(texts: "pd.Series[str]") -> Floats:
+    """The start of each local day. Stored times are in UTC or as written, so it is the earlier of the two readings."""
+    days = pd.to_datetime(texts.str[:10], format="%Y-%m-%d", errors="coerce")
+    _refuse(days.isna().to_numpy(), "no index date", "Give dates, or text such as 2014-07-23.")
+    hours_east = texts.str.extract(r"\+(\d\d):?(\d\d)$").astype(float).fillna(0).to_numpy() @ [1, 1 / 60]
+    start: Floats = (days - pd.Timestamp(0)).dt.days.to_numpy() - hours_east / 24
+    return start
 
 
 def _refuse(is_bad: Any, what: str, remedy: str) -> None:

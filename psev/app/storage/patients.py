@@ -16,6 +16,11 @@ from psev.loaders.ehr.parts import FOLDER
 from psev.loaders.tables import connect, literal_glob
 
 _KIND = "code, outcome, concept, unit"
+# >14 counts as just over 14. In 1,000 the comma is ambiguous, so that is no number.
+_BOUND = r"""CASE WHEN regexp_full_match(text, '[<>≤≥]=? ?(\d*\.?\d+|0,\d+|\d+,\d\d?)') THEN nextafter(
+    replace(ltrim(text, '<>≤≥= '), ',', '.')::DOUBLE,
+    CASE WHEN text[2] = '=' OR text[1] IN ('≤', '≥') THEN replace(ltrim(text, '<>≤≥= '), ',', '.')::DOUBLE
+        WHEN text[1] = '<' THEN '-inf'::DOUBLE ELSE 'inf'::DOUBLE END) END"""
 
 
 def keep_events(scratch: Path, draft: Draft) -> None:
@@ -59,7 +64,7 @@ def index_part(part: Path, scratch: Path, records: Path) -> None:
         kinds = db.execute(f"SELECT {_KIND}, size FROM kinds ORDER BY kind").fetchall()
         people = db.sql("SELECT person, oldest, sex_number, size FROM people ORDER BY number").to_arrow_table()
         events = db.execute(
-            f"""SELECT number, coalesce(epoch(time) / 86400, 'NaN') AS day, coalesce(value, 'NaN') AS result
+            f"""SELECT number, coalesce(epoch(time) / 86400, 'NaN') AS day, coalesce(value, {_BOUND}, 'NaN') AS result
             FROM filled JOIN kinds USING ({_KIND}) JOIN people USING (person) ORDER BY kind, number, day, result"""
         ).fetchnumpy()
         typical = db.execute(

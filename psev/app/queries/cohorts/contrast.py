@@ -16,7 +16,7 @@ from psev.app.queries.ranking import links_to_any, ranked_page, ranks_within_typ
 from psev.app.queries.results import NodeLabel, Page, Result, check_choice, check_range, flat, page
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats, Ints
-from psev.core.cohorts import ADJUSTMENTS, COHORT, GENE_SET, Adjustment, Definition, parsed
+from psev.core.cohorts import ADJUST, ADJUSTMENTS, COHORT, GENE_SET, Adjustment, Definition, parsed
 from psev.core.errors import QueryError
 from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_LIMIT, DEFAULT_PATHS_EACH, MAX_INTERVALS
 from psev.core.privacy import shown_count
@@ -85,10 +85,10 @@ class CohortRanking(Page):
         unused = {name for name in (rows[0] if rows else ()) if all(row[name] is None for row in rows)}
         items = [{name: cell for name, cell in row.items() if name not in unused} for row in rows]
         versus = self.versus.tables("versus") if self.versus else []
-        return [*self.cohort.tables("cohort"), *versus, *([[flat(self.enrichment)]] if self.enrichment else []), items]
+        return [*self.cohort.tables("cohort"), *versus, items]
 
     def remarks(self) -> list[str]:
-        return self.notes
+        return self.notes + ([f"{self.enrichment}"] if self.enrichment else [])
 
 
 @dataclass
@@ -121,10 +121,10 @@ def cohort(
     type: str | None = None,
     score: CohortScore | None = None,
     statistics: bool = True,
-    adjust: Sequence[Adjustment] = ADJUSTMENTS,
+    adjust: str | Sequence[Adjustment] = ADJUSTMENTS,
     without_defining: bool = False,
     intervals: bool = False,
-    gene_set: Definition | None = None,
+    gene_set: Definition | list[str] | None = None,
     known: bool | None = None,
     limit: int = DEFAULT_LIMIT,
     offset: int = 0,
@@ -141,7 +141,7 @@ def cohort(
     check_range("limit, with intervals,", limit * intervals, MAX_INTERVALS)
     genes = None if gene_set is None else Genes(run, parsed(GENE_SET, gene_set, "gene set"))
     sides = _Sides(run, cohort, versus, without_defining)
-    scoring = _Scoring(sides, sides.compare(adjust) if statistics else None, score)
+    scoring = _Scoring(sides, sides.compare(parsed(ADJUST, adjust, "adjustment")) if statistics else None, score)
 
     columns = scoring.columns(span)
     total, chosen, ranks = ranked_page(graph, columns[scoring.score], span, shown, known, sides.defining)
@@ -248,6 +248,8 @@ class _Scoring:
         columns = {"value": values, "z": self._psevs.standard.z(values, span)}
         if self.association:
             columns.update(zip(("effect", "p", "q"), self.association.test(span), strict=True))
+            if self.score != "effect" and not self.association.is_compared.any():
+                del columns["effect"]  # A zero would read as no difference.
         return columns
 
     def from_defining(self, span: slice, chosen: Ints, values: Floats) -> tuple[Sequence[int | None], list[float]]:

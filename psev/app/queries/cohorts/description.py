@@ -63,11 +63,12 @@ def describe(run: Run, selection: Selection) -> Described:
 
 
 def _hide_small_steps(steps: list[Tally], least: int) -> None:
-    """From the cohort's own size backwards, so that no two shown counts are a small count apart."""
-    shown = steps[-1].patients or 0
-    for step in reversed(steps[:-1]):
+    """Those that are a small count away from a shown one. The two ends are in every reply."""
+    above, last = steps[0].patients or 0, steps[-1].patients or 0
+    for step in steps[1:-1]:
         count = step.patients or 0
-        step.patients, shown = (None, shown) if 0 < count - shown < least else (count, count)
+        is_telling = 0 < above - count < least or 0 < count - last < least
+        step.patients, above = (None, above) if is_telling else (count, count)
 
 
 def _table(labels: tuple[str, ...], values: Ints, least: int) -> list[Tally]:

@@ -39,6 +39,14 @@ class Enrichment(Documented):
     names: list[str]
     """The hits, best first."""
 
+    def __str__(self) -> str:
+        return (
+            f"{self.hits:,} of the set's {self.genes:,} genes are among the top {self.top:,}"
+            + f", {self.linked:,} of them already linked" * bool(self.linked)
+            + f". By chance {self.expected:.2g} would be (p = {self.p_binomial:.2g}),"
+            + f" and by their degrees {self.expected_by_degree:.2g} (p = {self.p_by_degree:.2g})."
+        )
+
 
 class Genes:
     """A gene set, as positions among the graph's genes."""

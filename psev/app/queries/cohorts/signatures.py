@@ -60,12 +60,13 @@ def signature(
     type: str | None = None,
     score: Score = "value",
 ) -> Signature:
-    """One patient's vector from their events. Nothing is stored.
+    """One patient's vector from their events, in a list or a data frame. Nothing is stored.
 
     >>> workspace.signature(["ICD10CM:E11.9", {"code": "LOINC:2345-7", "flag": "high"}], type="Gene")
     """
     check_choice("score", score, get_args(Score))
-    history = parsed(HISTORY, {"events": events, "age": age, "sex": sex, "index": index, "gap": gap}, "history")
+    given = events.to_dict("records") if hasattr(events, "to_dict") else events
+    history = parsed(HISTORY, {"events": given, "age": age, "sex": sex, "index": index, "gap": gap}, "history")
     graph, psevs, span = run.graph, run.psevs, run.graph.span(type)
     fates, reached = Counter[str](), set[int]()
     for number, event in enumerate(history.events, 1):
@@ -108,6 +109,8 @@ def signatures(
         if lacking := int(np.count_nonzero(members & np.isnan(days))):
             selector.note(f"Patients with no index date, who are left out: {shown_count(lacking, run.min_patients)}.")
         members = members & ~np.isnan(days)
+        if any(np.isnan(part.day).any() for part in run.records.parts):
+            selector.note("Events with no date are left out, since they may be later.")
     if not members.any():
         raise QueryError(" ".join(["Nobody meets the criteria.", *selector.notes]), "Widen them.")
     people = np.flatnonzero(members)

@@ -13,7 +13,7 @@ from psev.app.queries.ranking import ranked_page, ranks_within_type
 from psev.app.queries.results import Documented, NodeLabel, Page, check_choice, check_range, flat, page
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats, Ints
-from psev.core.cohorts import ADJUSTMENTS, COHORT, GENE_SET, VARIABLE, Adjustment, Definition, parsed
+from psev.core.cohorts import ADJUST, ADJUSTMENTS, COHORT, GENE_SET, VARIABLE, Adjustment, Definition, parsed
 from psev.core.errors import QueryError
 from psev.core.limits import DEFAULT_LIMIT, DEFAULT_QUANTILES, MAX_FOLLOWED, MAX_GROUPS
 from psev.engine.psev.scores import best
@@ -66,15 +66,11 @@ class Trend(Page):
 
     def tables(self) -> list[list[dict[str, Any]]]:
         groups = [flat(group, without=["enrichment"]) for group in self.groups]
-        sets = [
-            {"label": group.label} | flat(group.enrichment, without=["names"])
-            for group in self.groups
-            if group.enrichment
-        ]
-        return [groups, sets, [self._row(item) for item in self.followed], self.rows()]
+        return [groups, [self._row(item) for item in self.followed], self.rows()]
 
     def remarks(self) -> list[str]:
-        return [f"{self.variable}: {self.patients:,} patients.", *self.notes]
+        sets = (f"{group.label}: {group.enrichment}" for group in self.groups if group.enrichment)
+        return [f"{self.variable}: {self.patients:,} patients.", *self.notes, *sets]
 
     def _row(self, item: TrendNode) -> dict[str, Any]:
         ranks = {f"rank {group.label}": rank for group, rank in zip(self.groups, item.ranks, strict=True)}
@@ -90,10 +86,10 @@ def trend(
     quantiles: int | None = None,
     type: str | None = None,
     score: TrendScore = "effect",
-    adjust: Sequence[Adjustment] = ADJUSTMENTS,
+    adjust: str | Sequence[Adjustment] = ADJUSTMENTS,
     without_defining: bool = False,
     follow: Sequence[str] = (),
-    gene_set: Definition | None = None,
+    gene_set: Definition | list[str] | None = None,
     limit: int = DEFAULT_LIMIT,
     offset: int = 0,
 ) -> Trend:
@@ -124,7 +120,7 @@ def trend(
         for number, label in enumerate(labels)
     ]
     means, weights = np.array([values[group].mean() for group in groups]), np.array(list(map(walkers.weights, groups)))
-    adjust = [each for each in adjust if each != measure]
+    adjust = [each for each in parsed(ADJUST, adjust, "adjustment") if each != measure]
     association = Association(walkers, people, values[people], adjust, is_cohort=False)
     association.explain_in(selector, None)
 
