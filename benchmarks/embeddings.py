@@ -58,9 +58,7 @@ def main() -> None:
         seconds for seconds, grouped, hidden in counted if grouped >= best_grouped[1] and hidden >= best_hidden[2]
     ]
     if reached:
-        print(
-            f"gensim's best takes it {needed:.1f} s, and counts {min(reached):.2f} s: {min(reached) / needed:.3f} of the time"
-        )
+        print(f"To its best: gensim {needed:.1f} s, counts {min(reached):.2f} s, or {min(reached) / needed:.1%}")
     else:
         print("Counts did not reach gensim's best.")
 

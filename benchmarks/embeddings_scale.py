@@ -69,9 +69,7 @@ def main(stays: int, codes: int, sample: int) -> None:
         # gensim's default thinning of common codes makes it quicker.
         seconds = timed(partial(gensim_on, lists, negatives, GENSIM_THINNING))[0]
         whole = seconds * stays / sample
-        print(
-            f"gensim, {negatives} negatives: {seconds:.1f} s on {sample:,} stays, so {whole:,.0f} s; {whole / ours:.1f} times"
-        )
+        print(f"gensim, {negatives} negatives: {seconds:.1f} s on {sample:,}, so {whole:,.0f} s: {whole / ours:.1f}x")
 
 
 if __name__ == "__main__":
