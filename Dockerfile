@@ -1,6 +1,6 @@
 FROM python:3.11-slim AS build
 COPY . /source
-RUN python -m venv /opt/psev && /opt/psev/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+RUN python -m venv /opt/psev && /opt/psev/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[cluster]"
 
 FROM python:3.11-slim
 COPY --from=build /opt/psev /opt/psev

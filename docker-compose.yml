@@ -1,4 +1,4 @@
-# Neo4j, a one-off load and build, and the API. See docs/neo4j.md.
+# Neo4j, a first build, nightly recomputes, and the API. See docs/neo4j.md and docs/operations.md.
 
 x-psev: &psev
   build: .
@@ -7,6 +7,11 @@ x-psev: &psev
     - ${PSEV_WORKSPACE:-workspace}:/workspace
     - ${PSEV_SOURCES:-sources}:/sources
     - cache:/cache
+  init: true
+
+x-neo4j: &neo4j
+  PSEV_NEO4J_URI: bolt://neo4j:7687
+  PSEV_NEO4J_PASSWORD: ${PSEV_NEO4J_PASSWORD}
 
 services:
   neo4j:
@@ -30,21 +35,36 @@ services:
 
   build:
     <<: *psev
-    # An empty workspace gets the demo.
-    command: [sh, -c, "if [ -f psev.toml ]; then psev load && psev build; else psev demo --no-serve --workspace .; fi"]
-    environment:
-      PSEV_NEO4J_URI: bolt://neo4j:7687
-      PSEV_NEO4J_PASSWORD: ${PSEV_NEO4J_PASSWORD}
+    # An empty workspace gets the demo. One with a run is left to `recompute`, so a bad extract cannot keep the API down.
+    command:
+      - sh
+      - -c
+      - >-
+        if [ ! -f psev.toml ]; then psev demo --no-serve --workspace .;
+        elif [ ! -f .psev/runs/CURRENT ]; then psev recompute; fi
+    environment: *neo4j
     depends_on:
       neo4j:
         condition: service_healthy
 
-  # It reads runs from the workspace, and needs neither Neo4j nor its password.
+  recompute:
+    <<: *psev
+    restart: unless-stopped
+    command: [psev, recompute, --schedule, "${PSEV_SCHEDULE:-30 2 * * *}"]
+    environment:
+      <<: *neo4j
+      TZ: ${TZ:-UTC}
+    depends_on:
+      build:
+        condition: service_completed_successfully
+
+  # It answers from the workspace, and needs Neo4j only for POST /v1/runs.
   api:
     <<: *psev
     restart: unless-stopped
     command: [psev, serve, --host, 0.0.0.0, --port, "8000"]
     environment:
+      <<: *neo4j
       PSEV_READER_KEY: ${PSEV_READER_KEY:?set it to a long random text}
       PSEV_ANALYST_KEY: ${PSEV_ANALYST_KEY:-}
     ports:

@@ -35,23 +35,17 @@ class Cluster(Machines):
             # With no arguments of its own, or Dask would look for tasks in them, and show them.
             return self._client.submit(partial(_on_worker, work, self._sign, code_hash(), piece), pure=False)
 
-        with self._reaching():
-            ahead = max(4, 2 * sum(self._client.nthreads().values()))
-            for task in started_ahead(start, pieces, ahead):
-                self._wait_for(task)
-                outcome, error = task.result()
-                if error:
-                    raise error
-                yield outcome
+        for outcome, error in self._ends(start, pieces):
+            if error:
+                raise error
+            yield outcome
 
     def _wait_for(self, task: Any) -> None:
         """Dask itself would wait for ever once the last worker has gone."""
-        from distributed import wait
-
         worker_seen = time.monotonic()
         while not task.done():
             try:
-                wait(task, timeout=1)  # type: ignore[no-untyped-call]
+                task.exception(timeout=1)
             except TimeoutError:
                 if self._client.nthreads():
                     worker_seen = time.monotonic()
@@ -59,17 +53,17 @@ class Cluster(Machines):
                     cause = f"The cluster at {self._settings.address} has no workers."
                     raise StoreError(cause, "Start some with `dask worker`.") from None
 
-    @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _ends(self, start: Callable[[Piece], Any], pieces: Sequence[Piece]) -> Iterator[tuple[Any, Exception | None]]:
         from distributed import KilledWorker
         from distributed.client import ClosedClientError
-        from distributed.comm.core import CommClosedError
 
         try:
-            yield
+            for task in started_ahead(start, pieces, max(4, 2 * sum(self._client.nthreads().values()))):
+                self._wait_for(task)
+                yield task.result()
         except KilledWorker:
             raise StoreError("Several workers died on one piece of work.", "Give each more memory.") from None
-        except (CancelledError, CommClosedError, ClosedClientError):
+        except (CancelledError, ClosedClientError, OSError):
             cause = f"The connection to the cluster at {self._settings.address} was lost."
             raise StoreError(cause, "Start its scheduler again and repeat the command.") from None
 

@@ -60,7 +60,7 @@ class Inputs:
 def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Memo | None = None) -> Iterator[Inputs]:
     memo = memo or Memo(scratch)
     describe = partial(describe_files, earlier=memo.earlier.manifest["inputs"] if memo.earlier else {})
-    with connect(scratch, str(scratch / "load.duckdb")) as db, ThreadPoolExecutor(1) as aside:
+    with _naming_a_full_disk(), connect(scratch, str(scratch / "load.duckdb")) as db, ThreadPoolExecutor(1) as aside:
         reader, public = Reader(db, scratch), file_states(public_folders(settings))
         with machines_of(settings.cluster, scratch) as machines, progress.stage("Reading the records"):
             read_all = partial(_read_changed, memo, machines, scratch)
@@ -83,6 +83,15 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Mem
             files = record_files.result()
             files |= describe(path for path in reader.paths if str(path) not in files)
         yield Inputs(reader, extracts, gwas.graph, codes, tables, gwas.notes, files)
+
+
+@contextmanager
+def _naming_a_full_disk() -> Iterator[None]:
+    """DuckDB can also meet one as it opens its file, commits or makes a checkpoint."""
+    try:
+        yield
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise OSError(str(error).splitlines()[0]) from None
 
 
 def _read_changed(

@@ -69,9 +69,11 @@ def test_a_damaged_or_newer_run_is_named_as_such(own_clinic):
     values.write_bytes(values.read_bytes()[:-8])
     with pytest.raises(StoreError, match=r"cut short.*psev build"):
         Workspace(own_clinic.path).rank("DOID:1")
+    assert own_clinic.runs().items[0].problem.endswith("psev/values.npy is missing, cut short or damaged.")
     (folder / "manifest.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(StoreError, match=r"has format 2.*Upgrade"):
         Workspace(own_clinic.path).rank("DOID:1")
+    assert "has format 2" in own_clinic.runs().items[0].problem
 
 
 def test_one_change_at_a_time(own_clinic):

@@ -1,10 +1,12 @@
 """No Docker engine is needed: the file is validated, and each service's command is run as it stands."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -42,13 +44,24 @@ def test_the_services_commands_build_and_serve(neo4j, tmp_path, monkeypatch):
 
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     environment = os.environ | services["build"]["environment"] | {"PSEV_NEO4J_URI": neo4j.uri}
-    for expected in ("edges added", "Nothing has changed"):
+    for expected in ("edges added", ""):
         built = subprocess.run(
             services["build"]["command"], cwd=tmp_path, env=environment, capture_output=True, text=True
         )
         assert (built.returncode, expected in built.stderr) == (0, True), built.stderr
 
-    for name, value in services["api"]["environment"].items():
+    neo4j.run("MATCH (:Disease {name: 'asthma'})-[edge:ASSOCIATES_DaG]-() WITH edge LIMIT 1 DELETE edge")
+    environment = os.environ | services["recompute"]["environment"] | {"PSEV_NEO4J_URI": neo4j.uri}
+    command = services["recompute"]["command"]
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as scheduled:
+        try:
+            ended, waiting = islice((json.loads(line) for line in scheduled.stderr if '"stage' not in line), 2)
+        finally:
+            scheduled.terminate()
+    assert (ended["state"], waiting["until"][10:]) == ("built", "T02:30:00+00:00")
+
+    assert services["api"]["environment"].items() >= services["build"]["environment"].items()
+    for name, value in (services["api"]["environment"] | {"PSEV_NEO4J_URI": neo4j.uri}).items():
         monkeypatch.setenv(name, value)
     with serving(*services["api"]["command"], cwd=tmp_path) as (client, _):
         port = client.base_url.port
@@ -58,4 +71,4 @@ def test_the_services_commands_build_and_serve(neo4j, tmp_path, monkeypatch):
         )
         assert client.get("/v1/psev/asthma").status_code == 401
         ranking = client.get("/v1/psev/asthma", headers={"Authorization": "Bearer reader"}).json()
-    assert neo4j.run("MATCH (result:PsevResult) RETURN DISTINCT result.run") == [[ranking["run"]]]
+    assert neo4j.run("MATCH (result:PsevResult) RETURN DISTINCT result.run") == [[ranking["run"]]] == [[ended["run"]]]

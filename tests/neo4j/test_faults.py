@@ -7,7 +7,9 @@ from psev import Workspace
 from tests.clinic import EDGES, write_clinic
 from tests.interfaces.commands import PSEV, psev, serving
 from tests.neo4j.conftest import Neo4j
+from tests.neo4j.knowledge import dump
 from tests.neo4j.server import PASSWORD
+from tests.operations.planted import PLANTED, write_planted
 
 GENES = range(100, 700)
 MORE_EDGES = len(GENES) * (len(GENES) - 1)
@@ -57,3 +59,30 @@ def test_after_killing_the_loader_and_neo4j_the_next_load_ends_right(new_server,
         with server.driver() as driver:
             query = "MATCH (a:!EhrCode&!PsevResult)-[r]->(b) RETURN count(r), count(DISTINCT [a, type(r), b])"
             assert driver.execute_query(query).records[0].values() == [len(EDGES) + MORE_EDGES] * 2
+
+
+def published(neo4j):
+    return [run for (run,) in neo4j.run("MATCH (result:PsevResult) RETURN DISTINCT result.run")]
+
+
+def test_a_publication_that_was_cut_short_is_finished_and_a_rollback_reaches_neo4j(neo4j, tmp_path, monkeypatch):
+    workspace = Workspace(neo4j.serve(write_clinic(tmp_path), monkeypatch))
+    first = workspace.recompute().run
+    assert not workspace.recompute().is_new
+    neo4j.run("MATCH (:Disease {identifier: 'DOID:2'})-[edge:ASSOCIATES_DaG]-(:Gene {identifier: 4}) DELETE edge")
+    with subprocess.Popen([*PSEV, "recompute"], cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        assert any("Choosing the best results" in line for line in process.stderr)
+        process.kill()
+    second = workspace.run.id
+    assert (second != first, len(published(neo4j))) == (True, 1)
+    assert not workspace.recompute().is_new
+    assert published(neo4j) == [second]
+    assert [workspace.rollback()] == [workspace.recompute().run] == published(neo4j) == [first]
+    assert neo4j.run("MATCH (left:PsevDraft|PsevDiscarded) RETURN left") == []
+
+
+def test_planted_ids_and_rare_codes_are_in_no_property(neo4j, tmp_path, monkeypatch):
+    write_planted(tmp_path)
+    run = Workspace(neo4j.serve(tmp_path, monkeypatch)).recompute().run
+    assert published(neo4j) == [run]
+    assert not PLANTED.search("".join(dump(neo4j)))

@@ -19,6 +19,15 @@ _CLINIC = {
     "cohort": {"has": "ICD10CM:A00*"},
     "events": [{"code": "ICD10CM:A00.1"}],
 }
+EXAMPLE = {
+    "id": "DOID:9352",
+    "source": "DOID:9352",
+    "target": "FTO",
+    "code": "ICD10CM:E11.9",
+    "name": "planted",
+    "cohort": {"has": "ICD10CM:E11*"},
+    "events": [{"code": "ICD10CM:E11.9"}],
+}
 
 
 class Call(NamedTuple):
