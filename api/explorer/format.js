@@ -20,6 +20,7 @@ export const typeName = (type) => type.replace(/(?<=[a-z])[A-Z]/g, (letter) => `
 export const plural = (type) => (type === "Anatomy" ? type : typeName(type) + (type.endsWith("s") ? "es" : "s"));
 
 export function edgeName(type) {
+  if (type === "GWAS_OF_GROUP") return "GWAS via codes";
   const verb = type.match(/^([A-Z]+)_[A-Z]+[a-z][A-Z]+$/)?.[1];
   return verb === "GWAS" ? "GWAS hit" : (verb ?? type).toLowerCase().replaceAll("_", " ");
 }

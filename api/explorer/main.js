@@ -3,6 +3,7 @@ import { here } from "./address.js";
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { takeKeyFromAddress } from "./key.js";
+import { heading } from "./parts/layout.js";
 import { live } from "./parts/live.js";
 import { cohorts } from "./views/cohorts.js";
 import { coverage } from "./views/coverage.js";
@@ -36,7 +37,8 @@ function show() {
     return [about.notice && h("p.notice", {}, about.notice), await (VIEWS.get(view) ?? missing)(state, about)];
   });
   page.addEventListener("shown", () => {
-    if (page.isConnected) document.title = `${page.querySelector("h1")?.textContent ?? "Explorer"} · psev`;
+    if (!page.querySelector("h1")) page.prepend(heading("This cannot be shown"));
+    if (page.isConnected) document.title = `${page.querySelector("h1").textContent} · psev`;
   });
   fill(main, page);
 }

@@ -9,6 +9,7 @@ import { figures } from "../parts/figure.js";
 import { card, heading, notes } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { table } from "../parts/table.js";
+import { CAVEATS } from "../words.js";
 
 export function cohorts(state, about) {
   requireKey();
@@ -43,7 +44,7 @@ async function compared(state, cohort, versus) {
   const list = live(async () => {
     const [isLower, asking] = [Boolean(state.lower), ask("cohorts/psev", state.lower)];
     const reply = isLower ? await asking(15) : higher;
-    return [table("cohort", reply, { ask: asking, why: (item) => why(item.id, isLower), explained: true }), notes(reply.notes)];
+    return [table("cohort", reply, { ask: asking, why: (item) => why(item.id, isLower), explained: true }), notes([CAVEATS.score, ...reply.notes])];
   });
   const onPick = (id, point) => location.assign(why(id, point.x < 0));
   const directions = [["", "Higher in the cohort"], ["1", "Higher in the others"]];

@@ -2,9 +2,9 @@
 import { get } from "../api.js";
 import { count } from "../format.js";
 import { figures } from "../parts/figure.js";
-import { card, heading, muted } from "../parts/layout.js";
+import { card, heading, notes } from "../parts/layout.js";
 import { live } from "../parts/live.js";
-import { partTable, table } from "../parts/table.js";
+import { table, wholeTable } from "../parts/table.js";
 
 export async function coverage() {
   const ask = (limit) => get("coverage", { limit });
@@ -14,9 +14,9 @@ export async function coverage() {
   const lost = reply.left_out.map(({ file, count: many, what }) => `${file}: ${many ? count(many) : "a few"} ${what}.`);
   return [
     heading("Mapping coverage", "A code counts in a result only if it leads to a node of the graph. This is how many do."),
-    card("What reaches the graph", live(() => figures(get("figures/coverage", { limit: 0 }))), muted(reply.advice)),
+    card("What reaches the graph", live(() => figures(get("figures/coverage", { limit: 0 }))), notes(reply.advice)),
     card("The commonest codes that reach no node", table("unmapped", reply, { ask, none: "Every common code reaches a node." })),
-    card("By system and route", partTable("coverage", reply, rows)),
-    lost.length > 0 && card("Left out when loading", muted(lost)),
+    card("By system and route", wholeTable("coverage", { ...reply, items: rows }, 15)),
+    lost.length > 0 && card("Left out when loading", notes(lost)),
   ];
 }

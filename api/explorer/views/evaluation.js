@@ -42,7 +42,7 @@ export function heatmap(state) {
     const [reply, drawn] = await Promise.all([get("heatmap", values), figures(get("figures/heatmap", values))]);
     const clusters = reply.disease_clusters.map(({ start, stop, gene_cluster: genes, enrichment: [tested] }) => ({
       diseases: reply.diseases.slice(start, stop).map((disease) => disease.name),
-      genes: reply.gene_clusters[genes].stop - reply.gene_clusters[genes].start,
+      genes: reply.gene_clusters[genes].genes,
       ...{ fold: tested?.fold, p: tested?.p },
     }));
     return [card("Ranks", drawn), card("Clusters", partTable("clusters", reply, clusters, { explained: true }))];

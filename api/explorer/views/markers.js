@@ -38,8 +38,8 @@ async function study(name) {
     ),
     muted(`Cases: ${reply.cases.definition}.`, `Controls: ${reply.controls.definition}.`),
     card("The three networks", h("div.thirds", {}, await figures({ items: networks }, { titled: true, captioned: false })), muted(networks[0].caption)),
-    card(ranks.title, await figures({ items: [ranks] })),
-    card("Ranks", wholeTable("markers", reply, 15, { explained: true }), notes(reply.notes)),
+    card(ranks.title, await figures({ items: [ranks] }), notes(reply.notes)),
+    card("Ranks", wholeTable("markers", reply, 15, { explained: true })),
     card("Do neighbours share genes?", partTable("shared_genes", reply, shared)),
     reply.left_out.length > 0 && card("Left out", more(`${reply.left_out.length} measurements`, partTable("unused", reply, reply.left_out))),
   ];

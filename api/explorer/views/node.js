@@ -36,6 +36,7 @@ function tops(state, about, { id }) {
     const why = (item) => address("why", { source: id, target: item.id });
     return [type, live(() => askedTable("top", ask, 8, { why, grows: false, none: "None of this type." }))];
   });
+  const onPick = (other) => go("why", { source: id, target: other.id ?? other.text });
   const topCard = ([type, list]) => {
     const whole = link("Whole ranking", "ranking", { id, type });
     whole.ariaLabel = `Whole ranking of ${plural(type).toLowerCase()}`;
@@ -43,7 +44,7 @@ function tops(state, about, { id }) {
   };
   return [
     muted(`z is how far a node stands out for these patients. ${CAVEATS.z}`),
-    controls(linkChoice(state, ...lists.map(([, list]) => list))),
+    controls(linkChoice(state, ...lists.map(([, list]) => list)), suggest({ label: "Ask why about any node", find: findNodes, onPick })),
     h("div.columns", {}, lists.map(topCard)),
   ];
 }

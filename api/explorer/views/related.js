@@ -11,7 +11,7 @@ import { askedTable, table } from "../parts/table.js";
 export const SPACES = {
   psev: ["By the graph (PSEV)", "Two are alike if the same nodes stand out for their patients."],
   d2d: ["By diagnoses (D2D)", "Two are alike if they are recorded beside the same other diagnoses."],
-  dag2d: ["With genes (DAG2D)", "As D2D, with each gene placed near the diagnoses that GWAS link it to."],
+  dag2d: ["With genes (DAG2D)", "Diagnoses that are recorded together lie close, and so do the genes that studies (GWAS) link to them."],
 };
 export const spaceOptions = (spaces) => spaces.map((space) => [space, SPACES[space][0]]);
 

@@ -10,6 +10,7 @@ import { figures } from "../parts/figure.js";
 import { card, heading, notes } from "../parts/layout.js";
 import { findNodes } from "../parts/suggest.js";
 import { partTable, table } from "../parts/table.js";
+import { CAVEATS } from "../words.js";
 
 const ATTRIBUTES = [
   { id: "age", name: "Age", detail: "in years, at the latest record" },
@@ -69,7 +70,7 @@ async function followed(question, name) {
   return [
     card(`Rank against ${name}`, drawn),
     reply.followed.length > 0 && card("The nodes that you follow", partTable("trend", reply, reply.followed, { why })),
-    card(`${plural(question.type)} that rise most`, table("trend", reply, { ask, why, explained: true }), notes(reply.notes)),
+    card(`${plural(question.type)} that rise most`, table("trend", reply, { ask, why, explained: true }), notes([CAVEATS.score, ...reply.notes])),
     card(`The groups: ${count(reply.patients)} patients`, partTable("trend_groups", reply, reply.groups)),
   ];
 }

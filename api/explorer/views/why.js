@@ -7,7 +7,8 @@ import { checkbox, controls, setting } from "../parts/controls.js";
 import { figures } from "../parts/figure.js";
 import { card, empty, heading, headlines, muted, nodeLink, notes } from "../parts/layout.js";
 import { live } from "../parts/live.js";
-import { partTable } from "../parts/table.js";
+import { partTable, wholeTable } from "../parts/table.js";
+import { CAVEATS } from "../words.js";
 
 const ROWS = 6;
 
@@ -44,7 +45,7 @@ export async function why(state) {
     : ["How these patients' records lead to ", nodeLink(target), `: ${cohort.definition}.`];
   return [
     heading(`Why ${target.name}?`, lead),
-    muted(versus && `Compared with: ${versus.definition}.`),
+    muted(versus && `Compared with: ${versus.definition}.`, CAVEATS.psev),
     headlines(
       usual > 0 && [`${number(value / usual)}×`, `how often the walk visits it, against ${others}`],
       excess > 0 && rest >= 0 && [percent(1 - rest / excess), "of the difference comes through the entry points below"],
@@ -79,7 +80,7 @@ function pathCards(reply, found) {
     fill(said, copied ? "Copied." : "Selected: press Ctrl+C to copy.");
   }
   return [
-    card("Paths", partTable("paths", reply, rows)),
+    card("Paths", wholeTable("paths", { ...reply, items: rows }, 8)),
     card("Draw these paths in Neo4j Browser", cypher, controls(h("button", { onclick }, "Copy the Cypher"), said)),
   ];
 }

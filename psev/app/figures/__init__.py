@@ -7,6 +7,7 @@ from typing import Any, get_args
 from psev.app.figures import bars, cohorts, evaluation, flow, maps, networks
 from psev.app.figures.plot import Plot
 from psev.app.models.markers.results import MarkerStudy
+from psev.app.queries.candidates import Candidates
 from psev.app.queries.cohorts.contrast import CohortCount, CohortExplanation, CohortRanking
 from psev.app.queries.cohorts.signatures import Signature
 from psev.app.queries.cohorts.trends import Trend
@@ -29,6 +30,7 @@ _DRAWERS: dict[type, Callable[[Any], list[Plot]]] = {
     Neighbours: bars.neighbours,
     EmbeddedNeighbours: bars.neighbours,
     Map: maps.embedding_map,
+    Candidates: bars.candidates,
     EntryPoints: bars.entry_points,
     Coverage: bars.coverage,
     CohortCount: bars.attrition,

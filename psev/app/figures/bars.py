@@ -4,7 +4,8 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from psev.app.figures.plot import BLUE, FAINT, ORANGE, Json, Plot, edge_in_words, hover, layout, named_rows, titled
+from psev.app.figures.plot import FAINT, MUTED, Json, Plot, edge_in_words, hover, layout, named_rows, titled
+from psev.app.queries.candidates import Candidates
 from psev.app.queries.cohorts.contrast import CohortCount
 from psev.app.queries.cohorts.signatures import Signature
 from psev.app.queries.coverage import Coverage
@@ -16,11 +17,11 @@ from psev.app.queries.results import NodeLabel
 
 MOST_BARS = 20
 SCORES = {
-    "z": "z: standard deviations above the node's mean over all cohorts",
-    "value": "value: the share of its time that the walk spends there",
+    "z": "z: how far it stands out",
+    "value": "value: its share of the walk's time",
 }
-_PLAIN: Json = {"color": BLUE}
-_STRIPED: Json = {"color": ORANGE, "pattern": {"shape": "/", "size": 6, "bgcolor": "#fbe9c2", "fgcolor": ORANGE}}
+_FILLED: Json = {"color": "#3d8bbd"}
+_HOLLOW: Json = {"color": "white", "line": {"color": MUTED, "width": 1}}
 
 
 class Bar(NamedTuple):
@@ -31,7 +32,7 @@ class Bar(NamedTuple):
 
 def bars(id: str, title: str, caption: str, axis: str, given: Sequence[Bar]) -> list[Plot]:
     shown, data = given[:MOST_BARS], []
-    for name, marker, unlinked in (("Linked in the graph", _PLAIN, False), ("No link in the graph", _STRIPED, True)):
+    for name, marker, unlinked in (("Linked in the graph", _FILLED, False), ("No link in the graph", _HOLLOW, True)):
         rows = {row: bar for row, bar in enumerate(shown) if (bar.links == []) == unlinked}
         hovers = [
             hover(node.name, f"{size:,.5g}", *map(edge_in_words, links or ())) for node, size, links in rows.values()
@@ -71,6 +72,12 @@ def neighbours(result: Neighbours | EmbeddedNeighbours) -> list[Plot]:
     return bars("similar", f"Most like {result.query.name}", caption, f"similarity in {result.space}", given)
 
 
+def candidates(result: Candidates) -> list[Plot]:
+    given = [Bar(item, item.score) for item in result.items]
+    title, axis = f"Candidate genes for {result.query.name}", "score: an order, not a probability"
+    return bars("candidates", title, result.query.note, axis, given)
+
+
 def entry_points(result: EntryPoints) -> list[Plot]:
     given = [Bar(item, item.patients) for item in result.items]
     return bars("entry-points", "The largest cohorts", "A patient can be in several.", "patients", given)
@@ -79,7 +86,7 @@ def entry_points(result: EntryPoints) -> list[Plot]:
 def coverage(result: Coverage) -> list[Plot]:
     reaches = [result.overall] * (len(result.systems) != 1) + result.systems
     data = []
-    for of, marker in (("rows", _PLAIN), ("codes", _STRIPED), ("patients", {"color": FAINT})):
+    for of, marker in (("rows", _FILLED), ("codes", {"color": "#a5cae2"}), ("patients", {"color": FAINT})):
         shares = [getattr(reach, of) for reach in reaches]
         trace: Json = {"type": "bar", "orientation": "h", "name": of, "marker": marker, "hoverinfo": "skip"}
         trace |= {"y": list(range(len(shares))), "x": [share.share or 0 for share in shares], "cliponaxis": False}

@@ -54,8 +54,8 @@ def _volcano(tested: list[_Point], result: CohortRanking) -> Plot:
         )
         for name, colour, symbol, shown in kinds
     ]
-    clear = [point for point in tested[:500] if point.q < _LEVEL]
-    named = (clear[each] for each in plot.apart([(p.effect, p.height) for p in clear], across / 3, up / 14, _NAMED))
+    clear = [point for point in tested if point.q < _LEVEL]
+    named = (clear[each] for each in plot.apart([(p.effect, p.height) for p in clear], across / 4, up / 14, _NAMED))
     notes = [
         plot.note(label(p.node.name, 24, 1), p.effect, p.height, size=11, yshift=11, bgcolor=plot.VEIL) for p in named
     ]
@@ -67,6 +67,7 @@ def _volcano(tested: list[_Point], result: CohortRanking) -> Plot:
         f"in {'the comparison' if result.versus else 'everybody else'}. Above the dotted line q is below {_LEVEL}, "
         "which says that the records differ, not that the node is involved."
     )
+    caption += " Points at the ceiling have a q too small to compute." * (up > 295)
     caption += f" Only {len(tested):,} of {result.total:,} nodes are drawn." * (len(tested) < result.total)
     axes = plot.layout(460, x=x, y=y, annotations=notes, shapes=[level], showlegend=True)
     return Plot("volcano", "Size and certainty of each difference", caption, data, axes)

@@ -80,7 +80,9 @@ def heatmap(result: Heatmap) -> list[Plot]:
         "colorbar": scale | {"thickness": 10, "lenmode": "pixels", "len": 180, "y": 1, "yanchor": "top"},
     }
     frame = {"type": "category", "showgrid": False, "showline": True, "mirror": True, "linecolor": FAINT}
-    x = frame | plot.titled(f"{len(result.genes):,} genes", tickfont={"size": 9}, tickangle=-90, side="top")
+    x = frame | plot.titled(
+        f"{len(result.genes):,} of {result.ranked_genes:,} genes", tickfont={"size": 9}, tickangle=-90, side="top"
+    )
     y = frame | {"autorange": "reversed", "dtick": 1, "tickfont": {"size": 10}}
     axes = plot.layout(160 + 13 * len(result.diseases), x=x, y=y, shapes=list(_boxes(result)))
     caption = (

@@ -3,12 +3,13 @@
 from collections import Counter
 
 from psev.app.figures import plot
-from psev.app.figures.plot import COLOURS, HIDDEN_AXIS, MUTED, SYMBOLS, Json, Plot, hover, label
+from psev.app.figures.plot import COLOURS, HIDDEN_AXIS, INK, SYMBOLS, Json, Plot, hover, label
 from psev.app.queries.maps import Map, Point
 
 _MOST_POINTS = 8_000
 _NAMED = 22
 _GENE = "Gene"
+_GENE_MARK = {"color": INK, "symbol": "cross-thin-open", "size": 6, "line": {"width": 1}}
 
 
 def embedding_map(result: Map) -> list[Plot]:
@@ -32,18 +33,19 @@ def embedding_map(result: Map) -> list[Plot]:
             "symbol": SYMBOLS[number // len(COLOURS) % len(SYMBOLS)],
         }
         marker |= {"size": [round(5 + 13 * ((point.patients or 0) / most) ** 0.5, 1) for point in members]}
-        marker |= {"color": MUTED, "symbol": "cross-thin-open"} if group == _GENE else {"line": {"width": 0}}
+        marker |= _GENE_MARK if group == _GENE else {"line": {"width": 0}}
         hovers = [_hover(point, sharing[point.x, point.y, point.type] - 1) for point in members]
         at = [point.x for point in members], [point.y for point in members]
-        return plot.points(group, *at, hovers, marker, customdata=[point.id for point in members])
+        name = plot.type_in_words(group).capitalize()
+        return plot.points(name, *at, hovers, marker, customdata=[point.id for point in members])
 
-    data = [trace(number, group) for number, group in enumerate(sorted(groups, key=lambda each: (each != _GENE, each)))]
+    data = [trace(number, group) for number, group in enumerate(sorted(groups, key=lambda each: (each == _GENE, each)))]
     commonest = sorted(shown, key=lambda point: (point.type != "Disease", -(point.patients or 0)))[:300]
     notes = [
         plot.note(label(point.name, 24, 1), point.x, point.y, size=11, yshift=12, bgcolor=plot.VEIL)
         for point in map(commonest.__getitem__, plot.apart([(p.x, p.y) for p in commonest], 0.45, 0.1, _NAMED))
     ]
-    axis = HIDDEN_AXIS | {"range": [-1.12, 1.12]}
+    axis = HIDDEN_AXIS | {"range": [-1.06, 1.06]}
     caption = (
         "Near is alike; the axes and far distances mean nothing. Larger points have more patients, and diagnoses "
         "are marked by their ICD chapter. Drag to zoom, and double-click a name in the key to see it alone."
@@ -51,7 +53,7 @@ def embedding_map(result: Map) -> list[Plot]:
     caption += f" The {len(shown):,} commonest of {len(places):,} places are drawn." * (len(shown) < len(places))
     axes = plot.layout(700, x=axis, y=axis, annotations=notes, showlegend=True)
     axes["legend"] |= {"itemsizing": "constant"}
-    return [Plot("map", f"The {result.space} space", caption, data, axes, 760)]
+    return [Plot("map", f"Map of the {result.space.upper()} space", caption, data, axes, 760)]
 
 
 def _hover(point: Point, others: int) -> str:

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from psev.app.figures.plot import type_in_words
 from psev.app.queries.cohorts import contrast
 from psev.app.queries.cohorts.description import Described, Tally
+from psev.app.report.columns import CAVEATS
 from psev.app.report.markup import tag
 from psev.app.report.parts import card, figures, remarks, table
 from psev.app.report.tops import ROWS, top_count, top_types
@@ -36,7 +37,7 @@ def of_cohort(run: Run, cohort: Definition, versus: Definition | None) -> Iterat
         if not number:
             yield _who("The cohort", result.cohort, unnamed)
             yield from [_who("Compared with", result.versus, unnamed)] if result.versus else []
-            yield card("How to read the results", *remarks(*map(unnamed, result.notes)))
+            yield card("How to read the results", *remarks(CAVEATS["score"], *map(unnamed, result.notes)))
             shown += figures(result, "volcano")
             for top in result.items[:1]:
                 shown += figures(contrast.explain_cohort(run, cohort, top.id, versus=versus, limit=6))

@@ -21,6 +21,7 @@ CAVEATS = {
         "Imagine a walk through the knowledge graph that keeps starting again from what is in some patients' "
         "records. How often it visits each gene, pathway or drug is those patients' PSEV."
     ),
+    "score": "A patient's score for a node is how often a walk through the graph from their record visits it.",
     "z": (
         "A high z mostly recalls what the graph already holds near these patients' records. For a node with no link "
         "it is a lead to read up on, not a prediction."
@@ -86,6 +87,7 @@ TABLES: dict[str, list[Column]] = {
     ],
     "carriers": [
         Column("name", "Entry point", "node", "Something in these patients' records that is also a node of the graph."),
+        Column("type", "Type"),
         Column("gain", "Adds", "gain", "How much more often the walk visits the node because of it. Others take away."),
         Column("weight", "In cohort", "percent", "How much of these patients' records it makes up."),
         Column("population_weight", "In comparison", "percent", "The same among those that they are compared with."),
