@@ -19,6 +19,7 @@ QUESTIONS = {
     "vector": lambda ws: ws.vector("asthma"),
     "similar": lambda ws: ws.similar("asthma"),
     "d2d": lambda ws: ws.similar("asthma", space="d2d"),
+    "candidates": lambda ws: ws.candidates("asthma"),
     "entry points": lambda ws: ws.entry_points(),
     "coverage": lambda ws: ws.coverage(),
     "explain": lambda ws: ws.explain("asthma", "asthma"),

@@ -53,7 +53,7 @@ def test_a_report_names_no_person_no_file_and_no_small_count(clinic, tmp_path):
     table = tmp_path / "SECRET-ward.csv"
     table.write_text("\n".join(["person_id", *people, "SECRET-nobody"]))
     text = without_scripts(report(clinic.run, tmp_path / "cohort.html", cohort={"table": str(table)}))
-    assert f"{len(people)} patients: in a list of people" in text
+    assert f"{len(people)} patients: in a file" in text
     assert "Listed people who have no records: fewer than 11" in text
     text += without_scripts(report(clinic.run, tmp_path / "run.html"))
     for secret in ("SECRET", "E00.7", str(tmp_path), str(clinic.path)):

@@ -10,6 +10,15 @@ import { partTable } from "../parts/table.js";
 import { definition } from "./definition.js";
 import { KINDS, ruleForm } from "./rule.js";
 
+// Leaving a box turns its text into a chip, which would move a button from under the pointer in mid-click.
+function steadyButton(tag, text, act) {
+  function onclick(event) {
+    event.currentTarget.focus();
+    act();
+  }
+  return h(tag, { type: "button", onmousedown: (event) => event.preventDefault(), onclick }, text);
+}
+
 async function counted(cohort) {
   const reply = await post("cohorts/count", { cohort });
   const { attrition, age, sex } = reply.cohort;
@@ -51,13 +60,13 @@ export function builder(state, name, { title, otherwise, rules = [] }, changed) 
   }
 
   const adders = Object.entries(KINDS).map(([kind, words]) => {
-    function onclick() {
+    function add() {
       group.rules.push({ kind });
       const form = shown(group.rules.at(-1));
       (form.querySelector("input") ?? form.querySelector("select")).focus();
       edited();
     }
-    return h("button.quiet", { type: "button", onclick }, `+ ${words}`);
+    return steadyButton("button.quiet", `+ ${words}`, add);
   });
   group.rules.forEach(shown);
   match.hidden = group.rules.length < 2;
@@ -76,6 +85,6 @@ export function onRequest(text, isReady, make) {
     said.textContent = now && !isReady() ? "Fill in the first box above." : "";
     region.refresh();
   }
-  const button = h("button.primary", { type: "button", onclick: () => ask(true) }, text);
+  const button = steadyButton("button.primary", text, () => ask(true));
   return { region, clear: () => ask(false), bar: (...options) => controls(button, options, said) };
 }

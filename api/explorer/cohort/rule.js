@@ -14,7 +14,8 @@ export function ruleForm(rule, changed, onRemove) {
     changed();
   };
   const input = (label, name, attributes) => field(label, { value: rule[name], ...attributes }, set(name));
-  const range = () => ["min", "max"].map((end) => input(end === "min" ? "from" : "to", end, { type: "number", step: "any" }));
+  const bound = { type: "number", step: "any" };
+  const range = () => h("span.range", {}, input("from", "min", bound), input("to", "max", bound));
   const named = (label, find) => terms(rule.terms ?? [], { label, find }, set("terms"));
   const forms = {
     has: () => [

@@ -71,7 +71,7 @@ export function table(name, reply, { why, ask, grows = true, explained = false, 
   const key = meanings.length ? more("What the columns mean", h("dl", {}, meanings)) : h("div");
   key.open = explained;
   show(reply);
-  return h("div.table", {}, rows, h("div.spread", {}, key, h("span", {}, left, longer, " ", csv)), trouble);
+  return h("div.table", {}, rows, h("div.table-foot", {}, h("span", {}, left, longer, " ", csv), key), trouble);
 }
 
 export const askedTable = async (name, ask, limit, options) => table(name, await ask(limit), { ask, ...options });

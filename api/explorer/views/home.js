@@ -28,7 +28,7 @@ export function home(state, about) {
   return [
     heading("What marks a group of patients, and why", CAVEATS.psev),
     headlines(
-      about.patients && [count(about.patients), "patients, rounded"],
+      about.patients && [count(about.patients), "patients with a finding, rounded"],
       [sum("nodes"), "nodes in the graph"],
       [sum("entry_points"), "entry points: nodes that the records lead to"],
     ),

@@ -7,7 +7,7 @@ import { table } from "../parts/table.js";
 
 export function searchBox() {
   const onPick = ({ text, id, type }) => (text ? go("search", { q: text }) : go(type === "Code" ? "code" : "node", { id }));
-  return suggest({ label: "Search a name, gene symbol or code", find: findAny, onPick });
+  return suggest({ label: "Search a name, gene or code", find: findAny, onPick });
 }
 
 export async function search({ q = "" }) {

@@ -20,7 +20,7 @@ SCORES = {
     "z": "z: how far it stands out",
     "value": "value: its share of the walk's time",
 }
-_FILLED: Json = {"color": "#3d8bbd"}
+_FILLED: Json = {"color": "#2a78ab"}
 _HOLLOW: Json = {"color": "white", "line": {"color": MUTED, "width": 1}}
 
 
@@ -90,8 +90,8 @@ def coverage(result: Coverage) -> list[Plot]:
         shares = [getattr(reach, of) for reach in reaches]
         trace: Json = {"type": "bar", "orientation": "h", "name": of, "marker": marker, "hoverinfo": "skip"}
         trace |= {"y": list(range(len(shares))), "x": [share.share or 0 for share in shares], "cliponaxis": False}
-        data.append(trace | {"text": [f"{of}: {share.text}" for share in shares], "textposition": "outside"})
-    x = titled("share that reaches the graph", range=[0, 1.25], tickformat=".0%", tickvals=[0, 0.25, 0.5, 0.75, 1])
-    axes = layout(90 + 78 * len(reaches), x=x, y=named_rows([reach.system or "All systems" for reach in reaches]))
+        data.append(trace | {"text": [f"{of}: {share.text}" for share in shares], "textposition": "auto"})
+    x = titled("share that reaches the graph", range=[0, 1], tickformat=".0%", dtick=0.25)
+    axes = layout(90 + 86 * len(reaches), x=x, y=named_rows([reach.system or "All systems" for reach in reaches]))
     caption = "Rows are diagnoses, drugs and abnormal results. A patient counts if any of their rows reaches a node."
     return [Plot("coverage", "How much of the records reaches the graph", caption, data, axes | {"showlegend": False})]

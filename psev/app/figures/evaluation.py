@@ -45,7 +45,7 @@ def _measured(experiment: Experiment, measure: str) -> Plot:
             x |= {"type": "log", "tickvals": [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]}
     axes = plot.layout(70 + 19 * len(names), x=x, y=plot.named_rows(names), annotations=notes, shapes=shapes)
     axes |= {"showlegend": False, "margin": axes["margin"] | {"t": 8}}
-    return Plot(f"{experiment.id}: {measure}", f"{experiment.title}: {measure}", caption, data, axes)
+    return Plot(f"{experiment.id}: {measure}", f"{experiment.title}: {measure}", caption, data, axes, 420)
 
 
 def _dots(rows: dict[int, Figure], is_control: bool) -> Json:
@@ -80,9 +80,8 @@ def heatmap(result: Heatmap) -> list[Plot]:
         "colorbar": scale | {"thickness": 10, "lenmode": "pixels", "len": 180, "y": 1, "yanchor": "top"},
     }
     frame = {"type": "category", "showgrid": False, "showline": True, "mirror": True, "linecolor": FAINT}
-    x = frame | plot.titled(
-        f"{len(result.genes):,} of {result.ranked_genes:,} genes", tickfont={"size": 9}, tickangle=-90, side="top"
-    )
+    genes = f"{len(result.genes):,} of {result.ranked_genes:,} genes"
+    x = frame | plot.titled(genes, tickfont={"size": 9}, tickangle=-90, side="top")
     y = frame | {"autorange": "reversed", "dtick": 1, "tickfont": {"size": 10}}
     axes = plot.layout(160 + 13 * len(result.diseases), x=x, y=y, shapes=list(_boxes(result)))
     caption = (

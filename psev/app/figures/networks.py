@@ -24,7 +24,7 @@ def _ranks(result: MarkerStudy) -> Plot:
         style = {"color": colour, "symbol": symbol, "size": 10}
         data.append(plot.points(network.name, ranks, list(range(len(markers))), hovers, style))
     names = ["★ " * marker.significant + marker.name for marker in markers]
-    x = plot.titled("rank in the network: 1 has the most edges", zeroline=False)
+    x = plot.titled("rank: 1 has most edges", zeroline=False)
     axes = plot.layout(110 + 24 * len(markers), x=x, y=plot.named_rows(names))
     caption = "A long line is a measurement whose place depends on the group. A star marks a move beyond chance."
     return Plot("ranks", "The measurements that move most", caption, data, axes)

@@ -65,13 +65,13 @@ def _methods(run: Run) -> Iterator[str]:
     formats = ", ".join(sorted({extract["format"] for extract in settings["ehr"]}))
     graph_name = "a knowledge graph" if settings["graph"]["nodes"] else "Hetionet v1.0"
     yield (
-        f"Health records of {'about ' * bool(reach.patients.total and least > 1)}{patients} patients "
-        f"(format: {formats}) were mapped to {graph_name}, with {len(graph.ids):,} nodes and "
+        f"Health records of {'about ' * bool(reach.patients.total and least > 1)}{patients} patients with a "
+        f"diagnosis, drug or abnormal result (format: {formats}) were mapped to {graph_name}, with {len(graph.ids):,} nodes and "
         f"{len(graph.adjacency.neighbours) // 2:,} linked pairs."
     )
     if any("GWAS Catalog" in relation.sources and relation.type.startswith("GWAS") for relation in graph.relations):
-        yield f"The graph includes disease-gene edges from the GWAS Catalog, at a p of {settings['gwas']['p']:g}."
-    yield f"Of the rows with a diagnosis, drug or abnormal result, {reach.rows.text} reached a node."
+        yield f"The graph includes disease-gene edges from the GWAS Catalog, at p ≤ {settings['gwas']['p']:g}."
+    yield f"Of such rows, {reach.rows.text} reached a node."
     yield (
         f"Each of the {walk['entry_points']:,} nodes that at least {least} patients reach (entry points) was given a "
         f"PSEV (Nelson et al. 2019): a random walk on the undirected graph that restarts, with probability "

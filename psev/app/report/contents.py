@@ -16,11 +16,12 @@ from psev.app.queries.overview import overview
 from psev.app.queries.ranking import rank
 from psev.app.report.cohort import METHOD, of_cohort
 from psev.app.report.columns import CAVEATS
+from psev.app.report.file_names import hide_files
 from psev.app.report.markup import tag
 from psev.app.report.parts import card, document, figures, remarks, table
 from psev.app.report.tops import ROWS, top_count, top_types
 from psev.app.storage.run import Run
-from psev.core.cohorts import Definition
+from psev.core.cohorts import COHORT, Definition, parsed
 from psev.core.errors import InputError, NotFoundError, QueryError
 from psev.core.identifiers import DISEASE
 
@@ -51,6 +52,8 @@ def report(
         card("Methods", tag("p", about.methods), None if cohort is None else tag("p", METHOD)),
         *remarks(CAVEATS["use"]),
     ]
+    groups = (parsed(COHORT, group) for group in (cohort, versus) if group is not None)
+    hide_files(body, run.manifest["settings"], *groups)
     try:
         path.write_text(document(title, body), encoding="utf-8")
     except OSError as error:
