@@ -17,6 +17,7 @@ from psev.engine.candidates.words import Names
 _REACH, _FARTHEST = 1e6, 4e6
 _SHORT_GENE, _LONGEST_GENE = 2e4, 2e6
 _MOST_NEIGHBOURS = 300
+_SAME_NAME = 0.999
 # Added to sizes, so that a set of two genes is neither a perfect match nor a strong vote.
 _FEW_SHARED, _SMALL_SET = 5, 10
 
@@ -94,6 +95,11 @@ class Genetics:
             "near_related_traits": relative(self.nearby @ related),
             "named_by_own_studies": np.sign(self._studied(condition)),
         }
+
+    def namesake_genes(self, name: str) -> Floats:
+        """(genes,) 1 at the significant hits of the traits that have this name."""
+        namesakes = (self.trait_names.likeness(name) > _SAME_NAME).astype(np.float32)
+        return np.asarray(namesakes @ self.trait_genes.floor() > 0, np.float32)
 
     @cached_property
     def disease_genes(self) -> csr_array:

@@ -14,7 +14,7 @@ from psev.engine.candidates.sparse import ones_at, rarity, times_columns, unit_r
 # Cut to this length, diabetes and diabetic are one word.
 _STEM = 6
 _WORD = re.compile(r"[^\W_]{3,}")
-_EMPTY_WORDS = re.compile(r"and|the|via|for|not|with(out)?|other|(un)?specified|diseases?|disorders?|syndrome")
+_EMPTY_WORDS = re.compile(r"and|the|via|for|not|use|with(out)?|other|(un)?specified|diseases?|disorders?|syndrome")
 
 
 def word_table(names: Sequence[str]) -> tuple[list[str], csr_array]:

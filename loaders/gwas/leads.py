@@ -15,7 +15,7 @@ from psev.loaders.gwas.ontology import Ontology
 from psev.loaders.gwas.traits import link_traits
 from psev.loaders.tables import Reader
 
-TABLE = "gwas_leads"
+LEADS = "gwas_leads"
 _SCHEMA = pa.schema(
     {
         "trait": pa.string(),

@@ -51,7 +51,7 @@ class CandidateQuery(Documented):
     type: str
     """A node type, or `Code`."""
     genes: int
-    """How many genes the graph associates with it."""
+    """How many genes are taken as its own: its associations, and the hits of a GWAS trait of the same name."""
     like: list[LikeDisease]
     """The diseases most like it, among those that the rankers learnt from."""
     note: str

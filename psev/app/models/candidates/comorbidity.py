@@ -1,7 +1,7 @@
 """What else the patients have, for each entry point and each common diagnosis that maps to no node."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -28,6 +28,9 @@ class Comorbidity:
         of_nodes = comorbidities(psevs.restarts, psevs.population_restart, of_entry_points=True)
         of_codes = comorbidities(_restarts(inputs, codes).toarray(), psevs.population_restart, of_entry_points=False)
         return cls(psevs.nodes, of_nodes, codes, of_codes)
+
+    def without_patients(self) -> "Comorbidity":
+        return replace(self, of_nodes=0 * self.of_nodes)
 
 
 def _unmapped_diagnoses(inputs: BuildInputs) -> list[str]:

@@ -16,13 +16,13 @@ from psev.engine.candidates.background import Background
 from psev.engine.candidates.history import Catalog, Hits, Known
 from psev.engine.candidates.sparse import ones_at
 from psev.loaders.gwas import GWAS_EDGE
-from psev.loaders.gwas.leads import NO_LEADS, TABLE
+from psev.loaders.gwas.leads import LEADS, NO_LEADS
 
 _CATALOG_ALONE = ("GWAS Catalog",)
 
 
 def stored_leads(snapshot: Version) -> pa.Table:
-    path = snapshot.folder / f"{TABLE}.parquet"
+    path = snapshot.folder / f"{LEADS}.parquet"
     return read_table(path) if path.exists() else NO_LEADS
 
 

@@ -43,13 +43,22 @@ class CandidateModel:
 
     def node_condition(self, node: int, name: str, genes: Floats) -> Condition:
         """`genes` marks those that the graph associates with it."""
-        disease, studied = self._disease_of.get(node), self.discovery.ingredients.genetics.studied
-        has_genes = genes.any() or (disease is not None and row_of(studied, disease).any())
-        return Condition(name, self.likeness[self.conditions.searchsorted(node)], genes if has_genes else None, disease)
+        disease, likeness = self._disease_of.get(node), self.likeness[self.conditions.searchsorted(node)]
+        if disease is None:
+            return self._other_condition(name, likeness, genes)
+        has_genes = genes.any() or row_of(self.discovery.ingredients.genetics.studied, disease).any()
+        return Condition(name, likeness, genes if has_genes else None, disease)
 
     def code_condition(self, code: str, description: str) -> Condition:
         row = self.code_rows.get(code)
-        return Condition(description, np.zeros(len(self.graph.anchors)) if row is None else self.code_likeness[row])
+        anchors, genes = self.graph.affinity.shape
+        likeness = np.zeros(anchors, np.float32) if row is None else self.code_likeness[row]
+        return self._other_condition(description, likeness, np.zeros(genes, np.float32))
+
+    def _other_condition(self, name: str, likeness: Floats, genes: Floats) -> Condition:
+        """GWAS edges reach only diseases, yet the Catalog may have studied this condition under the same name."""
+        genes = np.maximum(genes, self.discovery.ingredients.genetics.namesake_genes(name))
+        return Condition(name, likeness, genes if genes.any() else None)
 
     @cached_property
     def code_rows(self) -> dict[str, int]:

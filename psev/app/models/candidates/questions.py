@@ -22,6 +22,7 @@ _LIKE, _RELATED = 5, 3
 _HYPOTHESES = "These are hypotheses: most will not be confirmed."
 _NOTES = {
     "with genes": "Ranked from its own genes and those of related diseases and traits.",
+    "namesake": "The GWAS Catalog has studied it, though the graph has no such edges, so top genes may be known.",
     "graph": "Ranked from what the genes of like diseases look like, without its own links or any gene's.",
     "without genes": "The graph associates no gene with it, so it is ranked from its name, its patients and like "
     "diseases, which finds fewer.",
@@ -94,9 +95,11 @@ class Question:
         ]
 
     def note(self, ranker: str) -> str:
-        has_genes, is_graph = self.condition.genes is not None, ranker == "graph"
+        genes, is_graph = self.condition.genes, ranker == "graph"
+        has_genes = genes is not None
         applies = {
             "with genes": has_genes and not is_graph,
+            "namesake": not is_graph and genes is not None and bool((genes > self.linked).any()),
             "graph": is_graph,
             "without genes": not has_genes and not is_graph,
             "no disease": self.label[2] != DISEASE,
