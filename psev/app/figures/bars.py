@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from psev.app.figures.plot import FAINT, MUTED, Json, Plot, edge_in_words, hover, layout, named_rows, titled
+from psev.app.figures.plot import MUTED, Json, Plot, edge_in_words, hover, layout, named_rows, titled
 from psev.app.queries.candidates import Candidates
 from psev.app.queries.cohorts.contrast import CohortCount
 from psev.app.queries.cohorts.signatures import Signature
@@ -86,7 +86,7 @@ def entry_points(result: EntryPoints) -> list[Plot]:
 def coverage(result: Coverage) -> list[Plot]:
     reaches = [result.overall] * (len(result.systems) != 1) + result.systems
     data = []
-    for of, marker in (("rows", _FILLED), ("codes", {"color": "#a5cae2"}), ("patients", {"color": FAINT})):
+    for of, marker in (("rows", _FILLED), ("codes", {"color": "#a5cae2"}), ("patients", {"color": "#dde3e9"})):
         shares = [getattr(reach, of) for reach in reaches]
         trace: Json = {"type": "bar", "orientation": "h", "name": of, "marker": marker, "hoverinfo": "skip"}
         trace |= {"y": list(range(len(shares))), "x": [share.share or 0 for share in shares], "cliponaxis": False}

@@ -61,7 +61,7 @@ def _volcano(tested: list[_Point], result: CohortRanking) -> Plot:
     ]
     level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"color": FAINT, "dash": "dot", "width": 1}}
     level |= dict.fromkeys(("y0", "y1"), -math.log10(_LEVEL))
-    x, y = titled("effect, in standard deviations"), titled("-log10 q: higher is surer", rangemode="tozero")
+    x, y = (titled(text, rangemode="tozero") for text in ("effect, in standard deviations", "certainty: -log10 q"))
     caption = (
         f"Each point is a node; one stands for any that it would hide. To the right, it is higher in the cohort than "
         f"in {'the comparison' if result.versus else 'everybody else'}. Above the dotted line q is below {_LEVEL}, "

@@ -66,7 +66,8 @@ def _methods(run: Run) -> Iterator[str]:
     graph_name = "a knowledge graph" if settings["graph"]["nodes"] else "Hetionet v1.0"
     yield (
         f"Health records of {'about ' * bool(reach.patients.total and least > 1)}{patients} patients with a "
-        f"diagnosis, drug or abnormal result (format: {formats}) were mapped to {graph_name}, with {len(graph.ids):,} nodes and "
+        f"diagnosis, drug or abnormal result (format: {formats}) were mapped to {graph_name}, "
+        f"with {len(graph.ids):,} nodes and "
         f"{len(graph.adjacency.neighbours) // 2:,} linked pairs."
     )
     if any("GWAS Catalog" in relation.sources and relation.type.startswith("GWAS") for relation in graph.relations):

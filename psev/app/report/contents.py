@@ -12,6 +12,7 @@ from psev.app.queries.coverage import coverage
 from psev.app.queries.entry_points import entry_points
 from psev.app.queries.evaluation import Evaluation, evaluation, heatmap
 from psev.app.queries.explanation import explain
+from psev.app.queries.maps import embedding_map
 from psev.app.queries.overview import overview
 from psev.app.queries.ranking import rank
 from psev.app.report.cohort import METHOD, of_cohort
@@ -72,6 +73,7 @@ def _of_run(run: Run) -> Iterator[Element]:
         why = [figure for top in ranking.items[:1] for figure in figures(explain(run, disease.id, top.id, limit=6))]
         said = remarks(*ranking.remarks(), CAVEATS["z"])
         yield card(f"{disease.name}: top {type_in_words(type)} nodes", *said, table("ranking", ranking.items), *why)
+    yield card("Which cohorts are alike", *figures(embedding_map(run)))
     optional: Sequence[Callable[[Run], Iterator[Element]]] = (_heatmap, _markers, _evaluation)
     for section in optional:
         with suppress(NotFoundError):

@@ -30,7 +30,10 @@ def document(title: str, body: Iterable[Element]) -> str:
         tag("title", title),
         tag("style", style),
     )
-    content = tag("body", tag("main", *body, class_="report"), *(tag("script", script) for script in scripts))
+    content = tag("body", tag("main", *body), *(tag("script", script) for script in scripts))
+    # What a kind of table's columns mean is spelt out under the first of that kind.
+    for key in {"".join(each.itertext()): each for each in reversed(list(content.iter("details")))}.values():
+        key.set("open", "")
     return "<!doctype html>\n" + written(tag("html", tag("head", *head), content, lang="en"))
 
 
