@@ -9,6 +9,8 @@ from psev.core.arrays import Ints
 from psev.engine.compiled import compiled
 from psev.engine.embeddings.stays import Stays
 
+_AHEAD = 64
+
 
 @dataclass(frozen=True, eq=False)
 class Together:
@@ -51,7 +53,7 @@ def count_codes(stays: Stays, codes: int) -> Ints:
 def _within(stays: Stays, codes: int, window: int, *, with_people: bool) -> list[csr_array]:
     places = csr_array((stays.place, stays.code, stays.starts), (stays.size, codes)).tocsc()
     sizes = np.diff(stays.starts).astype(np.int64)
-    most = min(int(sizes @ (sizes + 1)), codes * (codes + 1)) // 2
+    most = min(int(sizes @ (sizes + 1)), codes * (codes + 1)) // 2 + 1
     columns, counts = np.empty(most, np.int32), np.empty((1 + with_people, most), np.int32)
     # One type for each array, so that the kernel is compiled once.
     arrays = (np.asarray(each, np.int32) for each in (*stays, places.indptr, places.indices, places.data))
@@ -74,11 +76,16 @@ def _count(
 ) -> Ints:
     """A code at a time, so that its row of sums stays in the cache. Fills the last two; returns the rows' starts."""
     codes, with_people, filled = len(code_starts) - 1, len(counts) > 1, 0
-    row_starts = np.zeros(codes + 1, np.int32)
+    row_starts, touched = np.zeros(codes + 1, np.int32), np.empty(_AHEAD, np.int32)
     in_stays, in_people, last_person = np.empty(codes, np.int32), np.empty(codes, np.int32), np.empty(codes, np.int32)
     for own in range(codes):
         in_stays[:], in_people[:], last_person[:] = 0, 0, -1
         for at in range(code_starts[own], code_starts[own + 1]):
+            if (at - code_starts[own]) % _AHEAD == 0:
+                # Reads with no branch between them wait for memory together, and leave the next stays in the cache.
+                for ahead, soon in enumerate(code_stays[at : at + _AHEAD]):
+                    first, last = starts[soon], starts[soon + 1] - 1
+                    touched[ahead] = code[first] + code[last] + place[first] + place[last]
             stay = code_stays[at]
             for entry in range(starts[stay], starts[stay + 1]):
                 other, is_near = code[entry], abs(place[entry] - code_places[at]) <= window
@@ -87,10 +94,9 @@ def _count(
                     in_people[other] += last_person[other] != person[stay]
                     last_person[other] = person[stay]
         for other in range(own, codes):
-            if in_stays[other]:
-                columns[filled], counts[0, filled] = other, in_stays[other]
-                if with_people:
-                    counts[1, filled] = in_people[other]
-                filled += 1
+            columns[filled], counts[0, filled] = other, in_stays[other]
+            if with_people:
+                counts[1, filled] = in_people[other]
+            filled += in_stays[other] > 0
         row_starts[own + 1] = filled
     return row_starts
