@@ -8,12 +8,14 @@ import pyarrow as pa
 from psev.app.storage.patients import reading_part
 from psev.loaders.markers.ranges import plain_unit_sql
 
+_LARGEST = 1e100  # Beyond it a number is a placeholder, and its square may overflow.
 # In <1,000 the comma could be either kind, and the snapshot no longer knows. Such a result counts as a word.
 _LIMIT = r"""CASE WHEN value IS NULL AND NOT regexp_matches(text, '^\D+[1-9]\d{0,2},\d{3}(\D|$)') THEN try_cast(replace(
     regexp_extract(text, '^[<>≤≥]=?\s*(-?\d*[.,]?\d+)(\s*[%a-zA-Zµμ].*)?$', 1), ',', '.') AS DOUBLE) END"""
 _QUERY = f"""
     WITH results AS (
-        SELECT *, coalesce(value, {_LIMIT}) AS result, coalesce(epoch(time) / 86400 >= before, false) AS is_late
+        SELECT *, coalesce(value, {_LIMIT}) AS written, if(abs(written) < {_LARGEST}, written, NULL) AS result,
+            coalesce(epoch(time) / 86400 >= before, false) AS is_late
         FROM events JOIN people USING (person) WHERE outcome != ''
     ), tests AS (
         SELECT number, code, {plain_unit_sql("unit")} AS plain_unit, coalesce(min(unit), '') AS spelling,
