@@ -1,5 +1,6 @@
 """What a study makes of untidy records, and what it says about them."""
 
+from dataclasses import replace
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
@@ -9,8 +10,9 @@ import pytest
 from psev.app.models.markers import people, table
 from psev.app.models.markers.classes import classify
 from psev.core.errors import InputError, NotFoundError, QueryError
+from psev.engine.simulation.labs import plant_labs
 from psev.loaders.markers.ranges import Range
-from tests.markers.labs import GROUPS, STUDY, built, diagnoses, person, results
+from tests.markers.labs import GROUPS, STUDY, built, diagnoses, person, planted_events, results
 
 CASES, EVERYBODY = 100, 700
 RANGES = "code;unit;sex;low;high\nLAB:OWN;u/L;;1;2\nLAB:TABLE;U/l;;8,5;12\nLAB:CONTROLS;kg;;1;2\nLAB:NEVER;g;;1;\n"
@@ -196,7 +198,7 @@ def test_limits_of_size_are_kept_and_told(untidy, monkeypatch):
     [
         ({"cases": "alpha disease"}, "name the `controls`"),
         (GROUPS | {"min_measured": 101}, "There are 100 cases, and a measurement needs 101"),
-        (GROUPS | {"controls": "alpha disease"}, "controls has fewer than 11.*count only as cases: all"),
+        (GROUPS | {"controls": "alpha disease"}, "nearly all of the controls are also cases"),
         (GROUPS | {"cases": "ICD10CM:C00"}, r"there are 0\. Left out: .*too few.*before_diagnosis = false"),
         (GROUPS | {"exclude": "no such test"}, "no such test"),
         (GROUPS | {"shufles": 99}, "Did you mean"),
@@ -205,6 +207,16 @@ def test_limits_of_size_are_kept_and_told(untidy, monkeypatch):
 def test_what_cannot_be_studied_is_explained(untidy, design, said):
     with pytest.raises(QueryError, match=said):
         untidy[0].markers(**design)
+
+
+def test_a_run_that_takes_a_study_over_gives_it_its_own_id_and_notice(tmp_path):
+    workspace, _ = built(tmp_path, planted_events(plant_labs(60, 100, 4, 0)))
+    first = workspace.markers("alpha")
+    (tmp_path / "psev.toml").write_text('notice = "Draft"\n' + (tmp_path / "psev.toml").read_text())
+    report = workspace.recompute()
+    assert "The markers model is as it was." in report.notes
+    assert workspace.markers("alpha") == replace(first, run=report.run, notice="Draft")
+    assert workspace.markers(**GROUPS).items == first.items
 
 
 def test_records_without_labs_are_explained(clinic):

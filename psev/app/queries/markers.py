@@ -36,7 +36,7 @@ def _stored(run: Run, name: str) -> MarkerStudy:
         if summary.name.casefold() == name.strip().casefold():
             if summary.problem:
                 raise NotFoundError(f"The data did not allow the study '{summary.name}'.", summary.problem)
-            return stored.study(summary.name)
+            return stored.study(summary.name, run)
     names = [summary.name for summary in stored.summaries]
     remedy = f"The studies are: {', '.join(names)}." if names else "Add [[markers.studies]] to psev.toml, and build."
     raise NotFoundError(f"There is no study '{name[:100]}'.", did_you_mean(name[:100], names) + remedy)

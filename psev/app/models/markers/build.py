@@ -46,7 +46,7 @@ def marker_highlights(run: Run) -> Iterator[Highlights]:
     stored = StoredStudies.of(run)
     for summary in stored.summaries:
         if not summary.problem:
-            yield from _highlights(stored.study(summary.name))
+            yield from _highlights(stored.study(summary.name, run))
 
 
 def _highlights(study: MarkerStudy) -> Iterator[Highlights]:

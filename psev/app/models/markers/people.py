@@ -46,12 +46,15 @@ def shown_part(part: int, whole: int, min_patients: int) -> str:
 def choose_people(run: Run, design: Design) -> People:
     selector, fewest = Selector(run), max(design.min_measured, run.min_patients)
     cases, controls = selector.select(design.cases), selector.select(design.controls)
+    selector.require_enough(cases.members, "The group of cases")
+    selector.require_enough(controls.members, "The group of controls")
+    if np.count_nonzero(controls.members & ~cases.members) < run.min_patients:
+        raise QueryError("All or nearly all of the controls are also cases.", "Name people without the disease.")
     if both := int(np.count_nonzero(cases.members & controls.members)):
         shown = shown_part(both, int(cases.members.sum()), run.min_patients)
         selector.note(f"Cases who also meet the definition of controls, and count only as cases: {shown}.")
     chosen = []
     for name, members in (("cases", cases.members), ("controls", controls.members & ~cases.members)):
-        selector.require_enough(members, f"The group of {name}")
         people = np.flatnonzero(members)
         if len(people) < fewest:
             cause = f"There are {len(people)} {name}, and a measurement needs {fewest}."

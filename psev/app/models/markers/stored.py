@@ -29,13 +29,14 @@ class StoredStudies:
     def of(cls, run: Run) -> "StoredStudies":
         return run.model(FOLDER, cls)
 
-    def study(self, name: str) -> MarkerStudy:
-        return _adapter().validate_python(self._studies[name])
+    def study(self, name: str, run: Run) -> MarkerStudy:
+        """A later run may have taken the folder over, with another notice."""
+        return _adapter().validate_python(self._studies[name] | {"run": run.id, "notice": run.notice})
 
 
 def write_studies(folder: Path, summaries: list[StudySummary], studies: list[MarkerStudy]) -> None:
     folder.mkdir()
-    whole = {study.name: _adapter().dump_python(study, mode="json") for study in studies}
+    whole = {study.name: _adapter().dump_python(study, mode="json", exclude={"run", "notice"}) for study in studies}
     files.write_json(folder / _FILE, {"format": FORMAT, "summaries": list(map(vars, summaries)), "studies": whole})
 
 
