@@ -1,5 +1,6 @@
 """Reads and checks all that `psev.toml` names, and stores none of it."""
 
+import errno
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ from psev.app.memo import Memo
 from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.files import link
 from psev.core.codebook import CodeBooks
+from psev.core.errors import InputError
 from psev.core.graph import Graph, Node
 from psev.core.progress import Progress
 from psev.core.settings import Settings
@@ -87,11 +89,15 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Mem
 
 @contextmanager
 def _naming_a_full_disk() -> Iterator[None]:
-    """DuckDB can also meet one as it opens its file, commits or makes a checkpoint."""
+    """DuckDB can also meet one as it opens its file or commits, and a reader as it unpacks an input."""
     try:
         yield
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
         raise OSError(str(error).splitlines()[0]) from None
+    except InputError as error:
+        if isinstance(first := error.__context__, OSError) and first.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise first from None
+        raise
 
 
 def _read_changed(
