@@ -12,6 +12,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import product
 from pathlib import Path
 
 from psev import Workspace
@@ -108,9 +109,11 @@ def kill_at_random(nights: Nights, kills: int, check: Callable[[], None] = lambd
     return outcomes
 
 
-def run_out_of_room(nights: Nights, room: int, *, is_disk_small: bool = False) -> str:
+def run_out_of_room(nights: Nights, phase: str, room: int, *, is_disk_small: bool = False) -> str:
     """With so many bytes free on a small disk, or else with no file allowed to be larger. Returns how it ended."""
     nights.drop_next()
+    if phase == "build":
+        nights.workspace.load()
     ballast = nights.workspace.path.with_name("ballast")
     limit = [] if is_disk_small else [sys.executable, "-c", _LIMITED, str(room)]
     if is_disk_small:
@@ -159,10 +162,9 @@ def main() -> None:
 
         for (phase, served), count in sorted(kill_at_random(nights, options.kills, check_neo4j).items()):
             print(f"Killed in {phase}: {count} times the {served} run was current, whole and right")
-        for room in (0, *(round(20_000 * 1.6**step) for step in range(12))):
-            print(
-                f"With {room:,} bytes of room: {run_out_of_room(nights, room, is_disk_small=bool(options.small_disk))}"
-            )
+        for phase, room in product(("load", "build"), (0, 30_000, 100_000, 250_000, 500_000, 1_000_000, 2_000_000)):
+            ending = run_out_of_room(nights, phase, room, is_disk_small=bool(options.small_disk))
+            print(f"With {room:,} bytes of room for the {phase}: {ending}")
         print("After each fault, the next recompute gave the results of a fresh build.")
 
 

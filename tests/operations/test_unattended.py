@@ -18,9 +18,9 @@ def test_a_kill_in_any_phase_leaves_a_right_run(nights):
     assert {phase for phase, _ in kill_at_random(nights, 3)} == {"load", "build", "publish"}
 
 
-@pytest.mark.parametrize("room", [0, 100_000])
-def test_so_does_a_write_that_fails(nights, room):
-    assert "File too large" in run_out_of_room(nights, room)
+@pytest.mark.parametrize(("phase", "room"), [("load", 0), ("build", 30_000)])
+def test_so_does_a_write_that_fails(nights, phase, room):
+    assert "File too large" in run_out_of_room(nights, phase, room)
 
 
 def test_no_reply_fails_or_is_mixed_while_runs_change_and_heavy_queries_starve_no_light_one(nights):
