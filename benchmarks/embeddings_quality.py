@@ -9,7 +9,7 @@ from scipy.stats import mannwhitneyu
 
 from benchmarks.embeddings_common import DEFAULTS, nhds_inputs
 from psev.app.evaluation.embeddings import experiments
-from psev.app.evaluation.figures import Experiment
+from psev.app.evaluation.figures import Experiment, Skipped
 from psev.app.models.embeddings.corpus import Corpus, reading_corpus
 from psev.app.models.embeddings.fitting import FOR_TESTING, fit, split, tuned
 from psev.app.models.embeddings.genes import GeneLinks
@@ -18,7 +18,8 @@ from psev.core.progress import Progress
 from psev.engine.embeddings.measures import by_cosine, same_group
 
 
-def show(experiment: Experiment) -> None:
+def show(experiment: Experiment | Skipped) -> None:
+    assert isinstance(experiment, Experiment), experiment
     rows = defaultdict(list)
     for each in experiment.figures:
         rows[f"{each.condition}; {each.measure}; n = {each.n}"].append(f"{each.method} {each.value:.3f}")

@@ -19,7 +19,7 @@ def lay_out(similarity: Floats) -> Floats:
     count = similarity.shape[1]
     landmarks = _t_sne(np.array(similarity[:count], np.float32))
     # Any other item lies among its nearest landmarks, and mostly by the first, as they may be far apart.
-    anchors = np.argsort(-similarity[count:], axis=1, kind="stable")[:, :_ANCHORS]
+    anchors = np.argpartition(-similarity[count:], range(min(_ANCHORS, count)), axis=1)[:, :_ANCHORS]
     weights = np.maximum(1 - np.take_along_axis(similarity[count:], anchors, axis=1), 1e-3) ** -2.0
     weights /= (
         1 + np.square(landmarks[anchors] - landmarks[anchors[:, :1]]).sum(axis=2) / landmarks.var().clip(1e-9) * 10

@@ -12,7 +12,7 @@ from psev.app.evaluation.embeddings.quality import HIDDEN, SAME_GROUP
 from psev.app.models.embeddings.corpus import reading_corpus
 from psev.app.models.embeddings.fitting import FOR_TESTING, FOR_TUNING, split
 from psev.app.models.inputs import BuildInputs
-from psev.core.errors import InputError, NotFoundError, TooLittleDataError
+from psev.core.errors import InputError, NotFoundError
 from psev.core.progress import Progress
 from psev.core.settings import read_settings
 from psev.loaders.ehr import parts
@@ -91,8 +91,9 @@ def test_without_gwas_d2d_is_built_and_dag2d_says_why_not(tmp_path):
     with pytest.raises(NotFoundError, match="no dag2d space"):
         workspace.export("dag2d-parquet")
     assert not (tmp_path / "dag2d-parquet").exists()
-    (only,) = experiments(inputs_of(workspace, tmp_path))
-    assert "no GWAS genes" in only.notes[-1]
+    evaluation = workspace.evaluate(only=["embeddings"])
+    assert [each.id for each in evaluation.items] == ["d2d-quality"]
+    assert ["no GWAS genes" in each.reason for each in evaluation.skipped] == [True] * 3
 
 
 @pytest.mark.parametrize(
@@ -108,8 +109,7 @@ def test_too_little_data_is_named_and_the_other_models_build(tmp_path, options, 
     assert workspace.rank("asthma").items
     with pytest.raises(NotFoundError, match=cause):
         workspace.similar("asthma", space="d2d")
-    with pytest.raises(TooLittleDataError, match=cause):
-        list(experiments(inputs_of(workspace, tmp_path)))
+    assert cause in workspace.evaluate(only=["embeddings"]).skipped[0].reason
 
 
 @pytest.mark.parametrize("setting", ["dimensions = 0", "window = 2.5", 'trainer = "glove"', "dimension = 5"])

@@ -1,7 +1,6 @@
 """The paper's gene discovery: hold out links between diseases and genes, train DAG2D, and look for them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,16 +8,17 @@ from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
 from psev.app.evaluation.embeddings.methods import DAG2D, FREQUENCY, Methods
-from psev.app.evaluation.figures import Experiment, Figure
+from psev.app.evaluation.figures import Experiment, Figure, Skipped
 from psev.app.models.embeddings.genes import GeneLinks
 from psev.core.arrays import Bools, Floats
 from psev.engine.embeddings.spaces import pooled
 from psev.engine.embeddings.training import GeneProfiles
 from psev.engine.evaluation.folds import Recovery
 
+DISCOVERY, HEART_FAILURE = "dag2d-gene-discovery", "dag2d-heart-failure"
 TOP = 100
 _FOLDS, _ROUNDS = 5, 3
-_HEART_FAILURE = ("ICD9CM:428", "ICD10CM:I50", "ICD10WHO:I50")
+_HEART_FAILURE_CODES = ("ICD9CM:428", "ICD10CM:I50", "ICD10WHO:I50")
 _NAMED_GENES = 10
 
 
@@ -62,7 +62,7 @@ def gene_discovery(methods: Methods, links: GeneLinks) -> Experiment:
             for method, each in hits.items()
         ]
     return Experiment(
-        "dag2d-gene-discovery",
+        DISCOVERY,
         "DAG2D: finding held-out genes",
         f"A fifth of the links is held out, {_ROUNDS} times, and genes are ranked for each group that lost some. The "
         "figure is the hits over those expected by chance. With codes held out, the rest of the group keeps the "
@@ -73,12 +73,11 @@ def gene_discovery(methods: Methods, links: GeneLinks) -> Experiment:
     )
 
 
-def heart_failure(methods: Methods, links: GeneLinks) -> Iterator[Experiment]:
-    """Nothing if it has no common code."""
+def heart_failure(methods: Methods, links: GeneLinks) -> Experiment | Skipped:
     corpus, graph = methods.corpus, methods.corpus.inputs.run.graph
-    codes = [code for code, id in enumerate(corpus.codes) if id.startswith(_HEART_FAILURE)]
+    codes = [code for code, id in enumerate(corpus.codes) if id.startswith(_HEART_FAILURE_CODES)]
     if not codes:
-        return
+        return Skipped(HEART_FAILURE, "No ICD code of heart failure reaches the minimum count.")
     code = max(codes, key=lambda code: corpus.stays[code])
     is_query = np.arange(len(corpus.codes)) == code
     query, own_groups = csr_array(is_query[None].astype(np.int32)), links.code_groups[[code]].toarray()[0] > 0
@@ -105,7 +104,7 @@ def heart_failure(methods: Methods, links: GeneLinks) -> Iterator[Experiment]:
             f"{len(to_find):,}. DAG2D's first are {names}."
         )
     description = f"The paper's case study, on {corpus.codes[code]}. Tied genes share their mean rank; lower is better."
-    yield Experiment("dag2d-heart-failure", "DAG2D: congestive heart failure", description, figures, notes)
+    return Experiment(HEART_FAILURE, "DAG2D: congestive heart failure", description, figures, notes)
 
 
 def _trials(links: GeneLinks, seed: int) -> dict[str, list[Trial]]:

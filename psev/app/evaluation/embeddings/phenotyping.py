@@ -9,6 +9,7 @@ from psev.app.evaluation.figures import Experiment
 from psev.app.models.embeddings.genes import GeneLinks
 from psev.engine.embeddings.measures import nearest
 
+PHENOTYPING = "d2d-phenotyping"
 _SIZES = (1, 5, 10)
 
 
@@ -34,7 +35,7 @@ def phenotyping(methods: Methods, links: GeneLinks) -> Experiment:
             for method, each in shares.items()
         ]
     return Experiment(
-        "d2d-phenotyping",
+        PHENOTYPING,
         "D2D: neighbours that share genes",
         "The share of a code's k nearest neighbours that have a GWAS gene in common with it, among the codes that "
         "have genes. No method has seen a gene, and none borrows from ICD categories. Codes of one group share all "

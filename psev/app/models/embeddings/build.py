@@ -87,10 +87,11 @@ def embedding_highlights(run: Run) -> Iterator[Highlights]:
 
 def _conditions(corpus: Corpus) -> tuple[list[int], csr_array]:
     """The diseases, symptoms and side effects that the codes map to, and (conditions, codes) ones."""
-    graph, codes_of = corpus.inputs.run.graph, defaultdict(list)
+    # Records can use a node's id as a code, and no two items may have one id.
+    graph, codes, codes_of = corpus.inputs.run.graph, set(corpus.codes), defaultdict(list)
     for code in corpus.codes:
         for id in corpus.inputs.codes.whole.nodes_of(code):
-            if id in graph.position and graph.types[graph.position[id]] in CONDITION_TYPES and id != code:
+            if id in graph.position and graph.types[graph.position[id]] in CONDITION_TYPES and id not in codes:
                 codes_of[graph.position[id]].append(code)
     nodes = sorted(codes_of)
     return nodes, incidence([codes_of[node] for node in nodes], corpus.codes)
