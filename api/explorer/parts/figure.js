@@ -19,9 +19,9 @@ function loadPlotly() {
 function figure(plot, { titled = false, captioned = true, onPick = (id) => go("node", { id }) }) {
   const place = h("div", { role: "img", "aria-label": plot.title });
   Object.assign(place.style, { minWidth: `${plot.min_width}px`, height: `${plot.layout.height}px` });
-  // It is told once the place is in the page, whenever its width changes, and when it is taken out.
+  // It is told at the start, when the place enters the page, whenever its width changes, and when it is taken out.
   const observer = new ResizeObserver(async () => {
-    if (!place.isConnected) {
+    if (place.data && !place.isConnected) {
       observer.disconnect();
       Plotly.purge(place);
     } else if (place.clientWidth && place.data) {

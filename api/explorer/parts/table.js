@@ -33,14 +33,15 @@ function content(item, column, largest, query) {
   return [nodeLink(node), node.type === "Code" && node.id !== node.name && h("small", {}, ` ${node.id}`)];
 }
 
-function grid(columns, items, why, query) {
+function grid(all, items, why, query) {
+  const columns = all.filter((column) => column.kind !== "text" || items.some((item) => valueOf(item, column)?.length));
   const largest = columns.map((column) => Math.max(...items.map((item) => Math.abs(valueOf(item, column) ?? 0))));
   const head = (column) => h("th", { scope: "col", class: classOf(column), title: column.meaning }, column.heading);
   const row = (item) => [
     columns.map((column, place) => h("td", { class: classOf(column) }, content(item, column, largest[place], query))),
     why && h("td.why", {}, h("a", { href: why(item), "aria-label": `Why ${item.name ?? item.neighbour.name}?` }, "Why?")),
   ];
-  const heads = [columns.map(head), why && h("th", { scope: "col" }, h("span.unseen", {}, "Explanation"))];
+  const heads = [columns.map(head), why && h("th.why", { scope: "col" }, h("span.unseen", {}, "Explanation"))];
   return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, items.map((item) => h("tr", {}, row(item)))));
 }
 

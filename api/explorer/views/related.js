@@ -43,7 +43,7 @@ export function similar(state, about, { id, type, entry_point: entry }) {
   return card(title, offered.length > 1 && controls(spaceChoice), list);
 }
 
-const RANKERS = [["", "By what studies tend to find"], ["graph", "By the graph alone"]];
+const RANKERS = [["", "Using known gene links"], ["graph", "Without them"]];
 
 export function candidates(state, about, { id, type }) {
   if (!EMBEDDED.includes(type) || type === "Code") return null;

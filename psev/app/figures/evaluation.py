@@ -45,7 +45,7 @@ def _measured(experiment: Experiment, measure: str) -> Plot:
             x |= {"type": "log", "tickvals": [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]}
     axes = plot.layout(70 + 19 * len(names), x=x, y=plot.named_rows(names), annotations=notes, shapes=shapes)
     axes |= {"showlegend": False, "margin": axes["margin"] | {"t": 8}}
-    return Plot(f"{experiment.id}: {measure}", f"{experiment.title}: {measure}", caption, data, axes, 420)
+    return Plot(f"{experiment.id}: {measure}", f"{experiment.title}: {measure}", caption, data, axes)
 
 
 def _dots(rows: dict[int, Figure], is_control: bool) -> Json:
