@@ -76,5 +76,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stays", type=int, default=35_844_800)
     parser.add_argument("--codes", type=int, default=14_207)
-    parser.add_argument("--sample", type=int, default=200_000)
+    parser.add_argument("--sample", type=int, default=100_000)
     main(**vars(parser.parse_args()))
