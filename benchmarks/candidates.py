@@ -63,7 +63,7 @@ def main(workspace: Workspace) -> None:
         print(f"\n{experiment.title}", *experiment.notes, sep="\n")
         for each in experiment.figures:
             figure = f"{each.value:6.2f} ({each.low:.1f} to {each.high:.1f}), n = {each.n}"
-            print(f"{each.condition:<20}{each.measure:<20}{each.method:<48}{figure}")
+            print(f"{each.condition:<20}{each.measure:<20}{each.method:<54}{figure}")
     print_untuned_half(workspace)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from psev.app.evaluation.candidates.variants import LATER, Variants
 from psev.app.evaluation.links import FEWEST_QUERIES
@@ -24,6 +25,7 @@ class Discoveries:
     diseases: Ints  # (diseases,) places among the graph's; each has a PSEV and a new gene
     truth: Bools  # (diseases, genes)
     excluded: Bools  # (diseases, genes) what anything earlier says of the pair
+    named: csr_array  # (all diseases, genes) the pairs that earlier studies name, at any p-value
     note: str
 
     @classmethod
@@ -44,7 +46,8 @@ class Discoveries:
         disease, gene = pairs.reshape(-1, 2).T
         table = ones_at(disease, gene, (len(position), len(position)))[background.diseases]
         edges = disease_genes(variants.graph, background, lambda _: True)
-        excluded = union(union(edges, variants.known.catalog.disease_genes(genes)), table[:, background.genes])
+        named = union(variants.known.catalog.disease_genes(genes), table[:, background.genes])
+        excluded = union(edges, named)
         truth = minus(catalog_of(inputs.graph, background, leads).firm.disease_genes(genes), excluded)
         diseases = np.flatnonzero(np.diff(truth.indptr) * np.isin(background.diseases, inputs.run.psevs.nodes))
         if len(diseases) < FEWEST_QUERIES:
@@ -53,7 +56,7 @@ class Discoveries:
                 "Run `psev fetch` for the current Catalog, or load records that reach more diseases.",
             )
         note = f"{truth[diseases].nnz:,} new pairs of {len(diseases)} diseases, from {source}."
-        return cls(diseases, truth[diseases].toarray() > 0, excluded[diseases].toarray() > 0, note)
+        return cls(diseases, truth[diseases].toarray() > 0, excluded[diseases].toarray() > 0, named, note)
 
 
 def _later(leads: pa.Table) -> pa.Table:

@@ -49,7 +49,7 @@ def later_discoveries(id: str, variants: Variants) -> Experiment:
         methods = with_wrong(recovery, OURS, scores(model, known))
         methods[f"{OURS}, without patients"] = recovery.hits(scores(variants.without_patients.model(), known))
         graph_scores = np.array([model.graph.scores(training.condition(each)).total for each in diseases])
-        methods |= with_wrong(recovery, "graph ranker", graph_scores) | _baselines(variants, recovery, found.diseases)
+        methods |= with_wrong(recovery, "graph ranker", graph_scores) | _baselines(variants, recovery, found)
         as_codes = np.array([model.discovery.scores(training.as_code(each)).total for each in diseases])
         nonsense = scores(variants.shuffled.model(), variants.shuffled_known)
     figures = [
@@ -64,7 +64,9 @@ def later_discoveries(id: str, variants: Variants) -> Experiment:
     )
 
 
-def _baselines(variants: Variants, recovery: Recovery, diseases: Ints) -> dict[str, Hits]:
+def _baselines(variants: Variants, recovery: Recovery, found: Discoveries) -> dict[str, Hits]:
+    """Those that count links come in several forms, so that the best of them is beaten."""
+    diseases = found.diseases
     walks, genes, known = _walks(variants), variants.background.genes, variants.known
     rows = walks.population.entry_points.searchsorted(variants.background.diseases[diseases])
     gwas = known.catalog.firm.disease_genes(len(genes))
@@ -73,8 +75,10 @@ def _baselines(variants: Variants, recovery: Recovery, diseases: Ints) -> dict[s
         **with_wrong(recovery, f"{PSEV} value", walks.scores(genes, standardised=False).with_patients[rows]),
         DEGREE: recovery.hits(walks.degree[genes]),
         "the gene's GWAS diseases": recovery.hits(gwas.sum(axis=0)),
+        "the gene's GWAS diseases, any p": recovery.hits(found.named.sum(axis=0)),
         **with_wrong(recovery, "diseases that share genes", _through_shared_genes(known.links, diseases)),
         **with_wrong(recovery, "diseases that share GWAS genes", _through_shared_genes(gwas, diseases)),
+        **with_wrong(recovery, "diseases that share GWAS genes, any p", _through_shared_genes(found.named, diseases)),
     }
 
 
