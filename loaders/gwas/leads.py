@@ -35,7 +35,8 @@ _SUGGESTIVE = 1e-5
 _PLACE_COLUMNS = {"variant": "SNPS", "chromosome": "CHR_ID", "position": "CHR_POS"}
 _REPORTED = pa.schema({"locus": pa.int64(), "gene": pa.string()})
 
-_LEADS = """
+# A position is a whole number, so a mark before three digits groups thousands.
+_LEADS = r"""
     WITH genes AS (
         SELECT locus, gene, max(is_mapped) AS is_mapped
         FROM (SELECT locus, gene, true AS is_mapped FROM gwas_genes UNION ALL SELECT *, false FROM gwas_reported)
@@ -43,7 +44,8 @@ _LEADS = """
     places AS (
         SELECT variant, min(1e9 * chromosome + position) AS place FROM (
             SELECT variant, try_cast(replace(replace(upper(chromosome), 'X', '23'), 'Y', '24') AS DOUBLE) AS chromosome,
-                try_cast(position AS DOUBLE) AS position FROM {places})
+                try_cast(regexp_replace(position, '[.,\pZ](\d\d\d)\b', '\1', 'g') AS DOUBLE) AS position
+            FROM {places})
         WHERE chromosome BETWEEN 1 AND 24 AND position BETWEEN 0 AND 5e8 GROUP BY variant)
     SELECT DISTINCT trait, term, diseases, gene, is_mapped, study, date, place,
         neg_log10_p >= {strength} AS is_significant

@@ -22,7 +22,7 @@ from psev.loaders.tables import Reader, connect
 
 CATALOG = """\
 PUBMEDID,DATE,DISEASE/TRAIT,MAPPED_GENE,REPORTED GENE(S),SNPS,CHR_ID,CHR_POS,P-VALUE,MAPPED_TRAIT_URI
-1,2010-01-02,Asthma,IL13,"IL13, IL4",rs1,5,132660272,3E-1255,http://www.ebi.ac.uk/efo/EFO_0000270
+1,2010-01-02,Asthma,IL13,"IL13, IL4",rs1,5,132 660 272,3E-1255,http://www.ebi.ac.uk/efo/EFO_0000270
 2,2011-01-02,Asthma,FTO,NR,rs2,X,7,2E-6,http://www.ebi.ac.uk/efo/EFO_0000270
 3,2012-01-02,Body mass index,FTO,NR,rs3,16;16,1;2,5E-8,http://www.ebi.ac.uk/efo/EFO_0004340
 4,2013-01-02,Asthma,IL4,NR,rs4,5,9,1E-3,http://www.ebi.ac.uk/efo/EFO_0000270
