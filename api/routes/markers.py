@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal, cast
 
-from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi import APIRouter, Path, Request, Response
 
-from psev.api.access import require_analyst
 from psev.api.parameters import Limit, Offset, reply, workspace
+from psev.api.routes.cohorts import READS_RECORDS
 from psev.api.strict_route import StrictRoute
 from psev.app.models.markers.results import MarkerStudy, Studies
 from psev.app.queries.results import Result
@@ -33,7 +33,7 @@ def study(
     return _in_format(workspace(request).markers(name), format)
 
 
-@router.post("/cohorts/markers", response_model=MarkerStudy, responses=_FILES, dependencies=[Depends(require_analyst)])
+@router.post("/cohorts/markers", response_model=MarkerStudy, responses=_FILES, dependencies=READS_RECORDS)
 def new_study(request: Request, design: Design, format: StudyFormat = "json") -> Response:
     """The same for any cases and controls. It takes seconds or minutes, and nothing is stored."""
     return _in_format(workspace(request).markers(**dict(design)), format)

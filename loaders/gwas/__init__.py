@@ -11,6 +11,7 @@ from psev.loaders.gwas.ccs import Ccs
 from psev.loaders.gwas.edges import GWAS_EDGE, with_gwas_edges
 from psev.loaders.gwas.files import CATALOG_2015, CURRENT_CATALOG, GWAS_VOCABULARY_FILES, default_catalog
 from psev.loaders.gwas.genes import link_genes
+from psev.loaders.gwas.leads import LEADS, read_leads
 from psev.loaders.gwas.ontology import Ontology
 from psev.loaders.gwas.traits import link_traits
 from psev.loaders.tables import Reader
@@ -56,5 +57,6 @@ def read_gwas(reader: Reader, settings: Settings, graph: Graph) -> Gwas | None:
     link_traits(db, ontology)
     queries |= {"ccsr_genes": _CCSR_GENES, "ccsr_codes": "SELECT ccsr, code FROM ccsr_codes"}
     tables = {name: db.sql(f"FROM ({query}) ORDER BY ALL").to_arrow_table() for name, query in queries.items()}
+    tables[LEADS] = read_leads(reader, path, settings.gwas.p, sources, graph.nodes, ontology)
     summary = f"{len(linked.source) - len(graph.source):,} disease-gene edges at p <= {settings.gwas.p:g}."
     return Gwas(linked, tables, [f"{path.name}: {note}" for note in (summary, *notes)])

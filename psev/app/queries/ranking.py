@@ -27,7 +27,7 @@ class RankedNode(NodeLabel):
     value: float
     """The share of its time that the walk spends on it."""
     z: float
-    """How far that value lies above its mean over all PSEVs, in standard deviations."""
+    """How far that value lies above its mean over all PSEVs, in standard deviations. It predicts no link."""
     rank_without_patients: int
     """Its rank if the walk restarts only at the entry point itself: what the graph alone says."""
     links: list[str]
@@ -42,7 +42,12 @@ class Ranking(Page):
 
     def remarks(self) -> list[str]:
         mixed = len({item.type for item in self.items}) > 1
-        return self.query.remarks() + ["Each node's rank is among those of its own type."] * mixed
+        unlinked = any(item.type == "Gene" and not item.links for item in self.items)
+        return [
+            *self.query.remarks(),
+            *["Each node's rank is among those of its own type."] * mixed,
+            *["A high z is no prediction of a new link; `psev candidates` ranks genes for that."] * unlinked,
+        ]
 
 
 @dataclass
