@@ -12,7 +12,7 @@ from psev.app.figures import figures_of
 from psev.app.figures.plot import label
 from psev.core.errors import QueryError
 from tests.clinic import NODES
-from tests.operations.routes import ANALYST, client_of
+from tests.operations.routes import ANALYST, calls, client_of
 
 QUESTIONS = {
     "rank": lambda ws: ws.rank("asthma"),
@@ -41,7 +41,7 @@ QUESTIONS = {
 def test_plotly_accepts_every_figure_and_a_notebook_gets_a_table(example, name):
     result = QUESTIONS[name](example)
     assert all(result.plot(plot.id).data for plot in figures_of(result).items)
-    assert result.plot().layout.title.text
+    assert result.plot().layout.title.subtitle.text.replace("<br>", " ").endswith(result.notice)
     shown = fromstring(result._repr_html_())
     assert shown.find("p").text == result.notice
     assert 0 < len(shown.findall("table")[-1].findall("tbody/tr")) <= 60
@@ -97,6 +97,15 @@ def test_rest_gives_the_same_figures_under_the_querys_own_key(clinic):
     answer = client.post("/v1/figures/cohorts/psev", json=body, headers=ANALYST)
     assert answer.json() == orjson.loads(figures_of(clinic.cohort(**body)).to_json())
     assert client.get("/v1/figures/psev/DOID:1?limt=1", headers=reader).status_code == 422
+
+
+def test_no_figure_route_fails_on_a_page_of_no_item_or_of_one(example):
+    client = client_of(example)
+    values = {"id": "asthma", "source": "asthma", "target": "asthma", "cohort": "asthma", "variable": "BMI"}
+    for call in calls(client, **values):
+        for limit in (0, 1) if "/figures/" in call.pattern else ():
+            answer = call._replace(params=call.params | {"limit": limit}).send(client, ANALYST)
+            assert answer.status_code == 200, (call.pattern, answer.text)
 
 
 def test_the_code_search_gives_no_rare_code(clinic, example):

@@ -1,7 +1,7 @@
 """Each figure, written once for the explorer, reports and notebooks. A new one is a function and a line here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from psev.app.figures import bars, cohorts, evaluation, flow, maps, networks
@@ -67,4 +67,5 @@ def figure_named(result: Result, id: str | None) -> Plot:
     if not plots:
         raise QueryError("This result has nothing to draw.", "Ask for more items, or filter less.")
     check_choice("figure", id := id or next(iter(plots)), list(plots))
-    return plots[id]
+    # It is shown with no page around it to carry the notice.
+    return replace(plots[id], caption=f"{plots[id].caption} {result.notice or ''}")

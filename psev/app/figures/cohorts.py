@@ -83,7 +83,11 @@ def trend(result: Trend) -> list[Plot]:
         marker = {"color": COLOURS[number], "symbol": SYMBOLS[number], "size": 9}
         trace = plot.points(item.name, means, item.ranks, hovers, marker, customdata=[item.id] * len(means))
         data.append(trace | {"mode": "lines+markers", "line": {"width": 1.5}, "name": label(item.name, 32, 1)})
-    x = titled(result.variable, tickvals=means, ticktext=[label(group.label).replace(" to ", " to<br>") for group in result.groups])
+    x = titled(
+        result.variable,
+        tickvals=means,
+        ticktext=[label(group.label).replace(" to ", " to<br>") for group in result.groups],
+    )
     y = titled("rank: 1 is the top", type="log", autorange="reversed", dtick=1)
     caption = (
         "Patients are grouped by the variable, and each group stands at its mean. A line climbs if the node ranks "
