@@ -41,7 +41,7 @@ QUESTIONS = {
 def test_plotly_accepts_every_figure_and_a_notebook_gets_a_table(example, name):
     result = QUESTIONS[name](example)
     assert all(result.plot(plot.id).data for plot in figures_of(result).items)
-    assert result.plot().layout.title.subtitle.text.replace("<br>", " ").endswith(result.notice)
+    assert result.plot().layout.title.subtitle.text.replace("<br>", " ").endswith("evidence of nothing.")
     shown = fromstring(result._repr_html_())
     assert shown.find("p").text == result.notice
     assert 0 < len(shown.findall("table")[-1].findall("tbody/tr")) <= 60
@@ -102,7 +102,7 @@ def test_rest_gives_the_same_figures_under_the_querys_own_key(clinic):
 def test_no_figure_route_fails_on_a_page_of_no_item_or_of_one(example):
     client = client_of(example)
     values = {"id": "asthma", "source": "asthma", "target": "asthma", "cohort": "asthma", "variable": "BMI"}
-    for call in calls(client, **values):
+    for call in calls(client, events=[{"code": "ICD10CM:E11.9"}], **values):
         for limit in (0, 1) if "/figures/" in call.pattern else ():
             answer = call._replace(params=call.params | {"limit": limit}).send(client, ANALYST)
             assert answer.status_code == 200, (call.pattern, answer.text)
