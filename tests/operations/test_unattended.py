@@ -1,6 +1,7 @@
 """A few of each of the faults and the load that the benchmarks give at full size."""
 
 import json
+import re
 import statistics
 
 import pytest
@@ -20,7 +21,8 @@ def test_a_kill_in_any_phase_leaves_a_right_run(nights):
 
 @pytest.mark.parametrize(("phase", "room"), [("load", 0), ("build", 30_000)])
 def test_so_does_a_write_that_fails(nights, phase, room):
-    assert "File too large" in run_out_of_room(nights, phase, room)
+    # The second is how NumPy tells of a short write.
+    assert re.search(r"File too large|requested and \d+ written", run_out_of_room(nights, phase, room))
 
 
 def test_no_reply_fails_or_is_mixed_while_runs_change_and_heavy_queries_starve_no_light_one(nights):
