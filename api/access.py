@@ -89,7 +89,7 @@ class Guard:
         # Also on loopback, since hospital servers are shared.
         if scope["method"] == "POST" or path.startswith("/v1/runs"):
             return problem(403, _NEEDS_ANALYST) if is_reader and self._access.reader_key else _challenge(_NEEDS_ANALYST)
-        if is_reader or path in _OPEN_PATHS or path.startswith(f"{STATIC_URL}/"):
+        if is_reader or path in _OPEN_PATHS or path.startswith((f"{STATIC_URL}/", "/explorer/")):
             return None
         return _challenge("This route needs the reader key. Send `Authorization: Bearer <key>`.")
 

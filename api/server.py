@@ -88,7 +88,7 @@ def serve(
     # A light request needs the interpreter several times, and would wait 5 ms for it each time beside a heavy one.
     sys.setswitchinterval(0.0002)
     address = f"[{host}]" if ":" in host else host
-    announce(f"http://{address}:{listener.getsockname()[1]}/docs" + ("" if given_key else f"#key={access.analyst_key}"))
+    announce(f"http://{address}:{listener.getsockname()[1]}/" + ("" if given_key else f"#key={access.analyst_key}"))
     threading.Thread(target=_follow_runs, args=(workspace,), daemon=True).start()
     with listener, suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -99,7 +99,7 @@ def served(folder: Path, *options: str) -> Iterator[Served]:
     environment = os.environ | {"PSEV_ANALYST_KEY": KEY}
     with log.open("w") as file, subprocess.Popen(command, cwd=folder, env=environment, stderr=file) as process:
         try:
-            while not (link := re.search(r":(\d+)/docs", log.read_text())):
+            while not (link := re.search(r"http://\S+:(\d+)/", log.read_text())):
                 assert process.poll() is None, log.read_text()
                 time.sleep(0.05)
             yield Served(process, int(link[1]))

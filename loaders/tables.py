@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
 from typing import IO, Any
+from uuid import uuid4
 
 import duckdb
 import pyarrow as pa
@@ -98,7 +99,7 @@ def connect(scratch: Path, database: str = ":memory:") -> Iterator[duckdb.DuckDB
     config: dict[str, Any] = {
         "autoinstall_known_extensions": False,
         "memory_limit": "2GB",
-        "temp_directory": str(scratch / "spill"),
+        "temp_directory": str(scratch / f"spill-{uuid4().hex}"),  # Several processes can share the scratch folder.
     }
     with duckdb.connect(database, config=config) as db:
         db.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")

@@ -22,8 +22,9 @@ from psev.app.queries import (
     ranking,
 )
 from psev.app.queries.cohorts import contrast, signatures, trends
-from psev.app.queries.results import Result
+from psev.app.queries.evaluation import Evaluation
 from psev.app.queries.runs import RunComparison, Runs, compare_runs, list_runs
+from psev.app.report import contents
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import Run
 from psev.app.storage.status import RecomputeStatus, read_status
@@ -87,6 +88,7 @@ class Workspace:
     cohort = _of_current_run(contrast.cohort)
     explain_cohort = _of_current_run(contrast.explain_cohort)
     trend = _of_current_run(trends.trend)
+    report = _of_current_run(contents.report)
     signature = _of_current_run(signatures.signature)
     signatures = _of_current_run(signatures.signatures)
 
@@ -100,6 +102,10 @@ class Workspace:
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
+
+    def __reduce__(self) -> tuple[type["Workspace"], tuple[Path]]:
+        """A copy, as scikit-learn and process pools make, takes the path and not the mapped run."""
+        return Workspace, (self.path,)
 
     @property
     def run(self) -> Run:
@@ -196,7 +202,7 @@ class Workspace:
         with self.layout.changing():
             return prune(self.layout, settings.recompute.keep if keep is None else keep)
 
-    def evaluate(self, *, only: list[str] | None = None, progress: Progress | None = None) -> Result:
+    def evaluate(self, *, only: list[str] | None = None, progress: Progress | None = None) -> Evaluation:
         """Run the experiments, or `only` some, on the current run, and store their figures with it."""
         from psev.app.evaluation.evaluate import evaluate
         from psev.app.models.inputs import BuildInputs

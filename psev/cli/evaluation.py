@@ -1,6 +1,6 @@
 """Measured quality."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option, Typer
 
@@ -22,7 +22,7 @@ Only = Annotated[
 @commands.command()
 def evaluate(only: Only = None, format: Format = "table", workspace: WorkspaceFolder = HERE) -> None:
     """Run the papers' experiments with their controls, and store the figures with the run."""
-    _show(cast("Evaluation", psev.Workspace(workspace).evaluate(only=only, progress=Bars())), format)
+    _show(psev.Workspace(workspace).evaluate(only=only, progress=Bars()), format)
 
 
 @commands.command()

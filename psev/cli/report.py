@@ -22,7 +22,5 @@ def report(
     workspace: WorkspaceFolder = HERE,
 ) -> None:
     """Write one HTML file, about the run or a cohort, that opens with no network."""
-    from psev.app.report import contents
-
     groups = {name: cohort_from(text) for name, text in (("cohort", cohort), ("versus", versus)) if text is not None}
-    say(f"Wrote {contents.report(psev.Workspace(workspace).run, output, **groups)}.")
+    say(f"Wrote {psev.Workspace(workspace).report(output, **groups)}.")

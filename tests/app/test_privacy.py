@@ -87,7 +87,7 @@ def test_a_common_code_takes_no_description_from_one_persons_row(own_clinic):
     rows += [(person, "X:2", "Shared name") for person in range(20)]
     lines = "".join(f"{person},{code},{description}\n" for person, code, description in rows)
     (own_clinic.path / "events.csv").write_text("person,code,description\n" + lines)
-    own_clinic.load(), own_clinic.build()
+    own_clinic.load(), own_clinic.build(allow_drop=True)
     assert {each.code: each.description for each in own_clinic.coverage().items} == {"X:1": None, "X:2": "Shared name"}
 
 

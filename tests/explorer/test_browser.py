@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clinic import NODES
-from tests.explorer.tab import ANALYST
+from tests.explorer.tab import ANALYST, READER
 
 ODD = NODES["Pathway::WP3"]
 DIABETES = "DOID:9352"
@@ -162,6 +162,26 @@ def test_the_key_leaves_the_address_and_the_history(tab, clinic_site):
     expect(tab.card("Every run").locator("tbody tr")).to_have_count(1)
     assert ANALYST not in str(page.evaluate("navigation.entries().map((entry) => entry.url)")) + str(tab.requests)
     assert ANALYST not in page.content()
+
+
+def test_entering_a_wrong_key_and_then_each_right_one(tab, locked_site):
+    tab.refusals = {401, 403}
+    page = tab.open(locked_site, "#/node?id=DOID:1")
+
+    def enter(key):
+        page.get_by_label("Key").fill(key)
+        page.keyboard.press("Enter")
+
+    expect(page.get_by_role("alert")).to_contain_text("It needs the reader key")
+    enter("wrong")
+    expect(page.get_by_role("alert")).to_contain_text("does not open this")
+    enter(READER)
+    page.get_by_role("link", name="Why GEN1?").first.click()
+    expect(tab.card("The flow")).to_contain_text("associates →")
+    page.get_by_role("link", name="Runs").click()
+    expect(page.get_by_role("alert")).to_contain_text("It needs the analyst key")
+    enter(ANALYST)
+    expect(tab.card("Every run")).to_be_visible()
 
 
 def test_a_small_cohort_is_refused_without_its_size(tab, clinic_site):

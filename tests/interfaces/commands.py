@@ -19,7 +19,7 @@ def serving(*command, cwd=None):
     with subprocess.Popen(arguments, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         try:
             said = ""
-            while not (link := re.search(r"(http://\S+)/docs(?:#key=(\S+))?", said)):
+            while not (link := re.search(r"(http://[^/\s]+)/(?:#key=(\S+))?", said)):
                 line = process.stderr.readline()
                 assert line, said
                 said += line

@@ -8,7 +8,7 @@ from tests.interfaces.commands import PSEV, serving
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-def test_the_printed_link_opens_an_authorised_page_that_loads_nothing_from_elsewhere(clinic):
+def test_the_docs_page_takes_the_key_and_loads_nothing_from_elsewhere(clinic):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
     with serving(*PSEV, "serve", cwd=clinic.path) as (client, key), sync_playwright() as playwright:
@@ -17,7 +17,7 @@ def test_the_printed_link_opens_an_authorised_page_that_loads_nothing_from_elsew
         page.goto(f"{client.base_url}/docs#key={key}")
         page.wait_for_function("!location.hash")
         page.reload()
-        page.get_by_text("/v1/runs").click()
+        page.get_by_text("/v1/runs", exact=True).first.click()
         with page.expect_response("**/v1/runs*") as answer:
             page.get_by_role("button", name="Execute").click()
         assert answer.value.json()["total"] == 1

@@ -96,7 +96,10 @@ class Selector:
         text, events = self._results(measure, numbers=True)
         if measure.pick == "any":
             raise QueryError("A variable has one value for each person.", "Give another `pick` than `any`.")
-        return text, picked(at_end(events, measure.pick, self._count), measure.pick, self._count)
+        name = self._run.codebook.descriptions.get(text)
+        return f"{name} ({text})" if name else text, picked(
+            at_end(events, measure.pick, self._count), measure.pick, self._count
+        )
 
     def _joined(self, criterion: All | AnyOf) -> Selection:
         is_all, parts, first_day = isinstance(criterion, All), [], None
