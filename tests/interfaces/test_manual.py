@@ -31,7 +31,7 @@ def clone(tmp_path_factory):
 def test_the_readmes_questions(clone):
     (block,) = (block for block in blocks("README.md", "sh") if block.startswith("cd "))
     commands = [shlex.split(line)[3:] for line in block.splitlines() if line.startswith("uv run psev")]
-    assert len(commands) == 3
+    assert len(commands) == 5
     for command in commands:
         assert "shown; see --limit" in psev(*command, cwd=clone / "psev-demo-example").stdout
 
