@@ -38,7 +38,9 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 def problem(
     status: int, detail: str, matches: list[Match] | None = None, headers: Mapping[str, str] | None = None
 ) -> Response:
-    content = Problem("about:blank", HTTPStatus(status).phrase, status, detail, matches or [])
+    content = Problem(
+        "about:blank", HTTPStatus(status).phrase, status, detail.encode(errors="replace").decode(), matches or []
+    )
     return Response(orjson.dumps(content), status, headers, MEDIA_TYPE)
 
 

@@ -14,6 +14,7 @@ from scipy.sparse import diags_array
 
 from psev import Workspace
 from psev.core.codes import code_curie
+from psev.core.errors import AmbiguousError
 from psev.core.graph import Node
 from psev.core.identifiers import hetionet_curie
 from psev.loaders.mapping.sssom import read_sssom
@@ -114,3 +115,9 @@ def test_an_exported_sssom_file_changes_only_what_was_corrected(nhds, tmp_path):
             (tmp_path / "mine.tsv").write_text(content)
             stated = read_sssom(Reader(db, tmp_path), [tmp_path / "mine.tsv"], nodes).stated
             assert {code: {link.node for link in links} for code, links in stated.items()} == expected
+
+
+def test_a_code_of_two_nodes_takes_the_narrower_but_a_test_is_not_taken_for_one_of_its_results(nhds_demo):
+    assert nhds_demo.rank("428.0", limit=1).query.name == "Cardiac failure congestive"
+    with pytest.raises(AmbiguousError, match="high than when low"):
+        nhds_demo.rank("LOINC:2345-7")

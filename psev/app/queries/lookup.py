@@ -84,6 +84,9 @@ def _meant(run: Run, text: str) -> list[int]:
     if len(codes) > 1 and len({run.codebook.links_of(code) for code in codes}) > 1:
         raise AmbiguousError(f"'{text}' is a code in several systems.", f"Write {' or '.join(codes)}.")
     nodes = candidates(run, text)
+    if len({link.outcome for code in codes for link in run.codebook.links_of(code)} - {""}) > 1 and len(nodes) > 1:
+        matches = [Match(*run.graph.label(node)) for node in nodes]
+        raise AmbiguousError(f"'{text}' leads to other nodes when high than when low.", "Give the id of one.", matches)
     if codes and not nodes:
         raise NotFoundError(
             f"The code {codes[0]} maps to no node.",
@@ -101,6 +104,9 @@ def _only(run: Run, text: str, nodes: list[int]) -> int:
         # Asthma the disease and asthma the side effect are one condition.
         first = min((graph.types[node] for node in nodes), key=CONDITION_TYPES.index)
         nodes = [node for node in nodes if graph.types[node] == first]
+        # A code that leads to cardiac failure and to congestive cardiac failure means the second.
+        words = {node: set(graph.lower_names[node].split()) for node in nodes}
+        nodes = [node for node in nodes if not any(words[node] < other for other in words.values())]
     if len(nodes) > 1:
         matches = [Match(*graph.label(node)) for node in nodes]
         raise AmbiguousError(f"'{text}' names {len(nodes)} nodes.", "Give the id of the one you mean.", matches)
