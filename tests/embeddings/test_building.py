@@ -93,6 +93,7 @@ def test_without_gwas_d2d_is_built_and_dag2d_says_why_not(tmp_path):
     assert not (tmp_path / "dag2d-parquet").exists()
     evaluation = workspace.evaluate(only=["embeddings"])
     assert [each.id for each in evaluation.items] == ["d2d-quality"]
+    assert sum("needs 200 held-out stays" in note for note in evaluation.items[0].notes) == 2
     assert ["no GWAS genes" in each.reason for each in evaluation.skipped] == [True] * 3
 
 

@@ -91,6 +91,8 @@ def test_what_a_text_names(planted):
         ("sclerosis", "d2d", "below the minimum count"),
         ("Curamide", "d2d", "no code, condition or gene"),
         ("ICD9CM:250", "d2d", "Closest matches.*250.00"),
+        ("ICD9CM:428", "d2d", "is a category"),
+        ("250", "d2d", "is a category"),
         ("astma", "d2d", "Closest matches: asthma"),
     ):
         with pytest.raises(NotFoundError, match=cause):

@@ -10,6 +10,7 @@ from psev.app.queries.embedded_lookup import find_item, items_of_type
 from psev.app.queries.results import NodeLabel, Page, flat
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Ints
+from psev.core.codes import system_of
 from psev.core.identifiers import DISEASE
 from psev.engine.psev.scores import best
 
@@ -57,6 +58,10 @@ class EmbeddedNeighbours(Page):
         remarks = [f"{query.name} ({query.id}): {', '.join(about)}."]
         if query.type != GENE and any(item.stays is None and item.type != GENE for item in self.items):
             remarks.append("Where no stays are shown, few people or none have both.")
+        if query.type == CODE and any(
+            item.type == CODE and system_of(item.id) != system_of(query.id) for item in self.items
+        ):
+            remarks.append("Codes of different systems seldom share a stay. Twins, which mean the same, are made near.")
         if has_genes:
             remarks.append("A gene is near because its diseases are. Tied genes are listed by id, not by merit.")
         return remarks

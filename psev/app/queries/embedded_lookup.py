@@ -27,7 +27,8 @@ def find_item(run: Run, embeddings: Embeddings, space: str, text: str) -> int:
     named = [run.graph.ids[node] for node in run.graph.by_text.get(text.casefold(), [])]
     written = parse_code(text) or ""
     codes = [written] if system_of(written) in embeddings.systems else []
-    found = held([*codes, *(code_curie(system, text) for system in embeddings.systems)])
+    spellings = [*codes, *(code_curie(system, text) for system in embeddings.systems)]
+    found = held(spellings)
     if found:
         found += held(named)  # F10 is a diagnosis and a gene.
     elif not named:
@@ -41,6 +42,8 @@ def find_item(run: Run, embeddings: Embeddings, space: str, text: str) -> int:
     if found:
         return found[0]
     codes = codes or [code for code in find_codes(run, text) if system_of(code) in embeddings.systems]
+    if not named:
+        _refuse_category(embeddings, [*codes, *spellings])
     if codes and not named:
         category = [*lineage(codes[0])][-1]
         raise _too_rare(run, embeddings, codes[0], [item.id.startswith(category) for item in embeddings.items])
@@ -77,12 +80,27 @@ def items_of_type(embeddings: Embeddings, space: str, text: str) -> Bools:
     return wanted[:size]
 
 
+def _refuse_category(embeddings: Embeddings, codes: list[str]) -> None:
+    """Told from the codes that have vectors, so it says nothing of who has the category's own code."""
+    for code in codes:
+        if any(under := [item.id.startswith(code) and code in lineage(item.id) for item in embeddings.items]):
+            raise NotFoundError(
+                f"{code} is a category, and has no vector of its own.",
+                "Give one of the codes under it, or the name of the condition.",
+                _commonest(embeddings, under),
+            )
+
+
 def _too_rare(run: Run, embeddings: Embeddings, what: str, is_match: list[bool]) -> NotFoundError:
     """The same words for no patients and for a few, which must not be told apart."""
-    matches = sorted((embeddings.items[item] for item in np.flatnonzero(is_match)), key=lambda item: -(item.stays or 0))
     return NotFoundError(
         f"{what} has no vector: it is below the minimum count. A code needs {run.min_patients} patients and "
         f"{run.manifest[FOLDER]['settings']['min_count']} stays in which it comes with another common diagnosis.",
         "Choose a commoner code or condition.",
-        [Match(*item[:3]) for item in matches[:_MATCHES]],
+        _commonest(embeddings, is_match),
     )
+
+
+def _commonest(embeddings: Embeddings, is_match: list[bool]) -> list[Match]:
+    matches = sorted((embeddings.items[item] for item in np.flatnonzero(is_match)), key=lambda item: -(item.stays or 0))
+    return [Match(*item[:3]) for item in matches[:_MATCHES]]

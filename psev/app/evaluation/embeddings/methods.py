@@ -21,6 +21,10 @@ D2D, DAG2D, FREQUENCY = "D2D", "DAG2D", "frequency"
 GENSIM_STAYS = 500_000
 _SVD_ROUNDS = 6
 _ANY_DISTANCE = 2**30
+_ABOUT_TWINS = (
+    "The records use several systems. Every method sees counts shared among twins. Neighbours and hidden codes are "
+    "sought within a code's own system. A held-out gene is easier to find where a twin's group keeps it."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,8 @@ class Methods:
 
     @property
     def notes(self) -> list[str]:
-        return [f"gensim saw only {GENSIM_STAYS:,} of the stays."] * (self.corpus.size > GENSIM_STAYS)
+        notes = [f"gensim saw only {GENSIM_STAYS:,} of the stays."] * (self.corpus.size > GENSIM_STAYS)
+        return notes + [_ABOUT_TWINS] * self.corpus.twins.exist
 
 
 def mean_figure(condition: str, measure: str, method: str, values: Floats, clusters: Ints) -> Figure:

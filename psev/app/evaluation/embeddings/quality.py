@@ -28,9 +28,15 @@ def quality(methods: Methods, riddles: Riddles, group: Ints) -> Experiment:
         figure
         for condition, scorers in conditions.items()
         for method, scorer in scorers.items()
-        for figure in _figures(methods, riddles, group, condition, method, scorer)
+        for figure in _figures(methods, riddles, group, condition, method, methods.corpus.twins.within_systems(scorer))
     ]
     notes = [] if (group >= 0).any() else ["CCS groups come with the GWAS Catalog, so they are not measured here."]
+    least = max(methods.corpus.inputs.min_patients, _BLOCKS)
+    notes += [
+        f"There is no figure for '{measure}': it needs {least} held-out stays with such a code, and there are fewer."
+        for measure in (HIDDEN, HIDDEN_RARE)
+        if all(figure.measure != measure for figure in figures)
+    ]
     return Experiment(
         "d2d-quality",
         "D2D on held-out stays",

@@ -17,6 +17,7 @@ from psev.app.queries.embedded import embedded_neighbours
 from psev.app.storage.run import Run
 from psev.app.storage.versions import Draft
 from psev.core.arrays import Floats, Ints
+from psev.core.codes import system_of
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Node
 from psev.core.identifiers import CONDITION_TYPES, DISEASE
@@ -69,7 +70,7 @@ def build_embeddings(inputs: BuildInputs, draft: Draft) -> str:
     return (
         f"Built D2D for {len(corpus.codes):,} codes and {len(conditions):,} conditions from about {used:,} of "
         f"{recorded:,} stays{rest}, with {fitted.settings.dimensions} dimensions and a window of "
-        f"{fitted.settings.window}. {about_genes}"
+        f"{fitted.settings.window}. {_about_twins(corpus)}{about_genes}"
     )
 
 
@@ -83,6 +84,13 @@ def embedding_highlights(run: Run) -> Iterator[Highlights]:
         if is_disease and "dag2d" in embeddings.points:
             genes = embedded_neighbours(run, item.id, "dag2d", GENE, None, slice(0, PUBLISHED_GENES))
             yield highlights_of("DAG2D", query, genes.items, "similarity", "tied")
+
+
+def _about_twins(corpus: Corpus) -> str:
+    if len({system_of(code) for code in corpus.codes}) == 1:
+        return ""
+    twinned = corpus.twins.has_twin.sum()
+    return f"Of the codes, {twinned:,} have a twin in another system and share their contexts with it. "
 
 
 def _conditions(corpus: Corpus) -> tuple[list[int], csr_array]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from operator import add
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from psev.app.models.embeddings.twins import find_twins
 from psev.app.models.inputs import BuildInputs
 from psev.app.storage.patients import parts_of, reading_part
 from psev.core.arrays import Bools, Ints
@@ -21,6 +22,7 @@ from psev.core.errors import TooLittleDataError
 from psev.engine.embeddings.counts import both_ways, count_codes, count_pairs
 from psev.engine.embeddings.spaces import Family
 from psev.engine.embeddings.stays import Stays
+from psev.engine.embeddings.twins import Twins
 
 MIN_STAYS = 100
 MIN_CODES = 3
@@ -72,11 +74,17 @@ class Corpus:
     def family(self) -> Family:
         return Family(np.unique([[*lineage(code)][-1] for code in self.codes], return_inverse=True)[1], self.stays)
 
+    @cached_property
+    def twins(self) -> Twins:
+        return find_twins(self.codes, self.stays, self.inputs.codes.whole)
+
     def summed(self, stage: str, count: Callable[[Stays], Sum]) -> Sum:
         return reduce(add, self.inputs.over_parts(stage, partial(_counted, count), self.parts))
 
     def counts(self, window: int) -> csr_array:
-        return both_ways(self.summed("Counting pairs", partial(count_pairs, codes=len(self.codes), window=window)))
+        """C, shared among twins."""
+        pairs = self.summed("Counting pairs", partial(count_pairs, codes=len(self.codes), window=window))
+        return self.twins.mixed(both_ways(pairs), self.stays)
 
     def each_part(self, most: int | None = None) -> Iterator[Stays]:
         """Of each part only its first stays, if all would come to more than `most`."""

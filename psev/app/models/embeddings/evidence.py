@@ -34,8 +34,24 @@ class Evidence:
         # From the middle of what each rounded count can stand for, so that the ratio tells no more than they do.
         excess = (rounded_count(1, least) - 1) / 2
         own = stays - excess
-        expected = np.repeat(own, np.diff(shared.indptr)) * own[shared.indices] / rounded_count(corpus.size, least)
+        item, other = shared.nonzero()
+        size = _sizes(corpus, members, item, other) if corpus.twins.exist else rounded_count(corpus.size, least)
+        expected = own[item] * own[other] / size
         return cls(patients, stays, shared, ((shared.data - excess) / expected).astype(np.float32))
+
+
+def _sizes(corpus: Corpus, members: csr_array, item: Ints, other: Ints) -> Floats:
+    """For each pair, what to divide the product of its stays by for the number that chance would give.
+
+    An item can only be in stays that use one of its systems. Among all, any two codes of a system would seem linked.
+    """
+    system = corpus.twins.system
+    of_system = np.eye(system.max() + 1)[system] + ~corpus.twins.translated[:, None]
+    scopes, scope = np.unique(members @ of_system > 0, axis=0, return_inverse=True)
+    count = partial(Together.of, members=csr_array(scopes[:, system].astype(np.int32)))
+    above = corpus.summed("Counting each system's stays", count).stays.toarray()
+    both = _rounded(np.maximum(above, above.T).ravel(), corpus.inputs.min_patients).reshape(above.shape).astype(float)
+    return np.asarray((np.outer(both.diagonal(), both.diagonal()) / np.maximum(both, 1))[scope[item], scope[other]])
 
 
 def _rounded(counts: Ints, min_patients: int) -> Ints:

@@ -61,6 +61,7 @@ def fit(corpus: Corpus, settings: EmbeddingSettings) -> Fitted:
 def sampled(corpus: Corpus, settings: EmbeddingSettings, most_stays: int | None = None) -> Vectors:
     options = settings.model_dump(include={"dimensions", "window", "seed"})
     negatives = settings.negatives or _NEGATIVES["gensim"]
+    options["shares"] = corpus.twins.shares(corpus.stays) if corpus.twins.exist else None
     with corpus.inputs.progress.stage("Training with gensim"):
         return train_gensim(partial(corpus.each_part, most_stays), len(corpus.codes), negatives=negatives, **options)
 
@@ -84,7 +85,7 @@ def tuned(corpus: Corpus, settings: EmbeddingSettings) -> EmbeddingSettings:
     rest, riddles = split(corpus, FOR_TUNING, settings.seed)
 
     def found(tried: EmbeddingSettings) -> float:
-        return float(riddles.solved(by_cosine(fit(rest, tried).points())).mean())
+        return float(riddles.solved(rest.twins.within_systems(by_cosine(fit(rest, tried).points()))).mean())
 
     most = found(settings)
     for name, values in _CHOICES.items():
