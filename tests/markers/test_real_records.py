@@ -5,6 +5,7 @@ import pytest
 
 from psev import Workspace
 from psev.app.demo import write_demo
+from psev.core.errors import QueryError
 from psev.loaders.markers import genes
 from tests.clinic import write_clinic
 
@@ -49,9 +50,14 @@ def test_a_study_of_the_mimic_demo(sources, tmp_path):
         path = '{sources / "ehr/mimic-iv-demo"}'
         [[markers.studies]]
         name = "diabetes"
+        before_diagnosis = false  # Few cases have results from before the stay that made the diagnosis.
         cases.has = ["ICD9CM:250*", "ICD10CM:E11*"]
         controls.not.has = ["ICD9CM:250*", "ICD10CM:E11*"]"""
-    study = built_on_the_clinics_graph(tmp_path, sources, settings).markers("diabetes")
+    workspace = built_on_the_clinics_graph(tmp_path, sources, settings)
+    cases = {"has": ["ICD9CM:250*", "ICD10CM:E11*"]}
+    with pytest.raises(QueryError, match="before_diagnosis = false"):
+        workspace.markers(cases=cases, controls={"not": cases})
+    study = workspace.markers("diabetes")
     assert study.cases.patients + study.controls.patients == 100
     assert {item.range.sources[0] for item in study.items} == {"record"}
     assert {each.name: each.reason for each in study.left_out}["Anion Gap"] == "computed"

@@ -104,11 +104,60 @@ def test_units_are_not_pooled(study):
     assert (item.unit, item.cases_measured, item.controls_measured) == ("mg/dL", "66", "400")
 
 
+@pytest.fixture(scope="module")
+def admitted(tmp_path_factory):
+    """Cases stay from 2 to 10 June, and are diagnosed at discharge. The first 40 of the 100 people are cases."""
+    random, stay = np.random.default_rng(0), {"visit": "stay"}
+
+    def test(code, people=range(100), time="2020-01-01", **more):
+        return results(f"LAB:{code}", random.normal(10, 2, len(people)).round(2), people, time=time, **more)
+
+    events = [
+        diagnoses(range(40), time="2020-06-10 15:00", **stay),
+        diagnoses(range(100), "ICD10CM:B00", time="2020-06-02 01:00", **stay),
+        test("EARLIER", visit="check-up"),
+        test("DAY_BEFORE", time="2020-06-01 09:00"),
+        test("ON_ARRIVAL", time="2020-06-01 22:00"),
+        test("IN_STAY", time="2020-06-05", **stay),
+        test("IN_STAY_NO_VISIT", time="2020-06-05"),
+        test("IN_STAY_UNDATED", time=None, **stay),
+        test("SPELT", range(1), unit="MG / DL"),
+        test("SPELT", range(1, 80), unit="mg/dL"),
+        test("SPELT", range(80, 100), unit="mg/dl"),
+        test("UNITS", range(75), unit="even"),  # 40 cases and 35 controls
+        test("UNITS", range(8, 100), unit="commonest"),  # 32 and 60
+        test("UNITS", range(9, 90), unit="third"),  # 31 and 50
+    ]
+    return built(tmp_path_factory.mktemp("admitted"), events)[0]
+
+
+def test_the_stay_that_made_the_diagnosis_does_not_count(admitted):
+    study, late = admitted.markers("alpha"), {"ON_ARRIVAL", "IN_STAY", "IN_STAY_NO_VISIT", "IN_STAY_UNDATED"}
+    assert {item.id[4:] for item in study.items} == {"EARLIER", "DAY_BEFORE", "SPELT", "UNITS"}
+    assert {each.id[4:]: each.detail for each in study.left_out if each.reason == "too few"} == dict.fromkeys(
+        late, "Measured in none of the cases and all of the controls; it takes 30 of each."
+    )
+    assert late < {item.id[4:] for item in admitted.markers(**GROUPS, before_diagnosis=False, shuffles=39).items}
+
+
+def test_the_smaller_count_chooses_the_unit_and_the_others_are_told_apart(admitted):
+    study = admitted.markers("alpha")
+    assert next(item.unit for item in study.items if item.id == "LAB:UNITS") == "even"
+    why = "Units are never pooled, and even was chosen, by the smaller of the counts of cases and of controls."
+    rows = [(row["unit"], row["why"]) for row in study.tables()[0] if row["left_out"] == "LAB:UNITS"]
+    assert rows == [("commonest", why), ("third", why)]
+
+
+def test_a_unit_is_shown_in_its_commonest_spelling(admitted):
+    (item,) = (item for item in admitted.markers("alpha").items if item.id == "LAB:SPELT")
+    assert (item.unit, item.cases_measured, item.controls_measured) == ("mg/dL", "all", "all")
+
+
 def test_limits_and_words_are_counted(study):
     notes = " ".join(study.notes)
     assert "such as 'positive' or a blank, which are not used: 300." in notes
     assert "such as <0.01, taken as that limit: 100." in notes
-    assert "on or after the day of diagnosis, which are not used: all." in notes
+    assert "from the day or visit of diagnosis on, which are not used: all." in notes
     assert next(item.controls_measured for item in study.items if item.id == "LAB:LIMITED") == "all"
 
 

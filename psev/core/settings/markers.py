@@ -14,7 +14,7 @@ class Design(Section):
     controls: Cohort = Field(examples=[{"not": {"has": ["hypertension", "coronary artery disease"]}}])
     """They must be named: the paper's were healthy people, not everybody else."""
     before_diagnosis: StrictBool = True
-    """Whether a case's results count only before the first day on which they met the definition."""
+    """Whether a case's results count only before the day, and the visit, of the first record that defines them."""
     exclude: Annotated[list[str], OneOrMore, Field(max_length=MAX_CODES)] = []
     """Codes or names of measurements to leave out."""
     min_measured: Annotated[StrictInt, Field(ge=10, le=10_000)] = 30

@@ -9,16 +9,27 @@ from psev.app.storage.patients import reading_part
 from psev.loaders.markers.ranges import plain_unit_sql
 
 _LARGEST = 1e100  # Beyond it a number is a placeholder, and its square may overflow.
+_ARRIVAL = 0.5  # days. A stay's first tests may name no visit, and be of the evening before the first event that does.
 # In <1,000 the comma could be either kind, and the snapshot no longer knows. Such a result counts as a word.
 _LIMIT = r"""CASE WHEN value IS NULL AND NOT regexp_matches(text, '^\D+[1-9]\d{0,2},\d{3}(\D|$)') THEN try_cast(replace(
     regexp_extract(text, '^[<>≤≥]=?\s*(-?\d*[.,]?\d+)(\s*[%a-zA-Zµμ].*)?$', 1), ',', '.') AS DOUBLE) END"""
+# A diagnosis may be dated at discharge, so a visit that had not ended before its day moves the cut-off back to the
+# visit's first day. That also holds back the results of that stay that name no visit. A visit spans its dated events.
 _QUERY = f"""
-    WITH results AS (
+    WITH unfinished AS (
+        SELECT person, visit, epoch(min(time)) / 86400 AS began
+        FROM events JOIN people USING (person) WHERE visit IS NOT NULL AND isfinite(before)
+        GROUP BY person, visit, before HAVING epoch(max(time)) / 86400 >= before
+    ), cutoffs AS (
+        SELECT person, number, least(before, floor(min(began)), min(began) - {_ARRIVAL}) AS cutoff
+        FROM people LEFT JOIN unfinished USING (person) GROUP BY person, number, before
+    ), results AS (
         SELECT *, coalesce(value, {_LIMIT}) AS written, if(abs(written) < {_LARGEST}, written, NULL) AS result,
-            coalesce(epoch(time) / 86400 >= before, false) AS is_late
-        FROM events JOIN people USING (person) WHERE outcome != ''
+            coalesce(epoch(time) / 86400 >= cutoff, began IS NOT NULL) AS is_late
+        FROM events JOIN cutoffs USING (person) LEFT JOIN unfinished USING (person, visit) WHERE outcome != ''
     ), tests AS (
-        SELECT number, code, {plain_unit_sql("unit")} AS plain_unit, coalesce(min(unit), '') AS spelling,
+        SELECT number, code, {plain_unit_sql("unit")} AS plain_unit,
+            coalesce(arg_max(unit, (coalesce(epoch(time), '-inf'), unit)), '') AS spelling,
             bool_or(is_late) AS has_late, bool_or(result IS NULL AND NOT is_late) AS has_words,
             max({{'day': coalesce(epoch(time), '-inf'), 'result': result, 'is_limit': value IS NULL,
                 'low': low, 'high': high, 'is_typical': typical_range, 'outcome': outcome}})
@@ -34,7 +45,7 @@ _QUERY = f"""
 class PartOfStudy(NamedTuple):
     folder: Path
     people: pa.Table
-    """`person`, their `number` in the study, and the day `before` which their results count."""
+    """`person`, their `number` in the study, and the day of the diagnosis, `before` which their results count."""
 
 
 def latest_results(part: PartOfStudy, scratch: Path) -> pa.Table:

@@ -150,7 +150,11 @@ class Network(Documented):
     shared_genes: list[SharedGenes]
 
     def row(self) -> dict[str, Any]:
-        row: dict[str, Any] = {"network": self.name, "measurements": self.measurements, "edges": len(self.edges)}
+        row: dict[str, Any] = {
+            "network": self.name,
+            "measurements_with_an_edge": self.measurements,
+            "edges": len(self.edges),
+        }
         row |= {f"{end}_R²": fit and fit.r_squared for end, fit in (("in", self.in_degrees), ("out", self.out_degrees))}
         row |= {f"genes_shared_at_{each.steps}": each.mean for each in self.shared_genes}
         return row | {f"p_1_vs_{each.steps}": each.p for each in self.shared_genes[1:]}
@@ -196,9 +200,13 @@ class MarkerStudy(Result):
         unused = []
         for reason in dict.fromkeys(each.reason for each in self.left_out):
             same = [each for each in self.left_out if each.reason == reason]
-            unused += [{"left_out": each.id, "name": each.name, "why": each.detail} for each in same[:_SHOWN]]
+            unused += [
+                {"left_out": each.id, "name": each.name, "unit": each.unit, "why": each.detail}
+                for each in same[:_SHOWN]
+            ]
             if more := len(same[_SHOWN:]):
-                unused.append({"left_out": f"{more:,} more", "name": "", "why": f"Also {reason}; see --format json."})
+                why = f"Also {reason}; see --format json."
+                unused.append({"left_out": f"{more:,} more", "name": "", "unit": "", "why": why})
         return [unused, [network.row() for network in self.networks], markers]
 
     def remarks(self) -> list[str]:

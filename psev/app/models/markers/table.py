@@ -1,6 +1,6 @@
 """The measurement table: a row for each person, and a column for each test in its one unit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from psev.loaders.markers.tables import COMPUTED
 MAX_MEASUREMENTS = 200
 _FEWEST_MEASUREMENTS = 3
 _SMALLEST_CLASS = 10
+_CHOICE = "by the smaller of the counts of cases and of controls"
 _COLUMNS = (
     "number",
     "result",
@@ -118,13 +119,13 @@ class Tabulator:
 
     def _drop_surplus(self) -> None:
         kept: dict[str, _Test] = {}
-        for test in sorted(self._tests, key=lambda each: -min(self._counts(each.people))):
+        # The group with fewer results limits a comparison, so its count decides, and the other's breaks a tie.
+        for test in sorted(self._tests, key=lambda each: sorted(self._counts(each.people)), reverse=True):
             if test.id in kept:
-                self._drop(
-                    test, "other unit", f"Units are never pooled, and {kept[test.id].unit or 'none'} is commoner."
-                )
+                chosen = kept[test.id].unit or "no unit"
+                self._drop(test, "other unit", f"Units are never pooled, and {chosen} was chosen, {_CHOICE}.")
             elif len(kept) == MAX_MEASUREMENTS:
-                self._drop(test, "limit", f"Only the commonest {MAX_MEASUREMENTS} measurements are used.")
+                self._drop(test, "limit", f"Only {MAX_MEASUREMENTS} measurements are chosen, {_CHOICE}.")
             else:
                 kept[test.id] = test
 
@@ -209,7 +210,7 @@ class Tabulator:
         late, words = (self._having(column, self._all) for column in ("has_late", "has_words"))
         undated = self._having("is_undated", used) & np.isfinite(self._people.before)
         return [
-            *self._counted("Cases", "with results on or after the day of diagnosis, which are not used", late),
+            *self._counted("Cases", "with results from the day or visit of diagnosis on, which are not used", late),
             *self._counted("Cases", "with undated results, which may follow the diagnosis", undated),
             *self._counted(
                 "Patients", "with results such as <0.01, taken as that limit", self._having("is_limit", used)
@@ -226,16 +227,14 @@ class Tabulator:
 
 def _tests(run: Run, results: pa.Table) -> list[_Test]:
     results = results.sort_by([(name, "ascending") for name in ("code", "plain_unit", "number")])
-    kinds = results.group_by(["code", "plain_unit"], use_threads=False).aggregate(
-        [("spelling", "min"), ([], "count_all")]
-    )
+    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for each in results.group_by(["code", "plain_unit", "spelling"]).aggregate([([], "count_all")]).to_pylist():
+        spellings[each["code"], each["plain_unit"]][each["spelling"]] = each["count_all"]
     columns, tests, start = {name: results[name].to_numpy() for name in _COLUMNS}, [], 0
-    for kind in sorted(kinds.to_pylist(), key=lambda kind: (kind["code"], kind["plain_unit"])):
-        code, stop = kind["code"], start + kind["count_all"]
+    for (code, plain_unit), people in sorted(spellings.items()):
+        unit, stop = max(sorted(people), key=people.__getitem__), start + people.total()
         rows = {name: column[start:stop] for name, column in columns.items()}
-        tests.append(
-            _Test(code, run.codebook.descriptions.get(code, code), kind["plain_unit"], kind["spelling_min"], rows)
-        )
+        tests.append(_Test(code, run.codebook.descriptions.get(code, code), plain_unit, unit, rows))
         start = stop
     return tests
 
