@@ -88,6 +88,10 @@ def test_mistakes_change_nothing_that_is_stored(own_town):
     before = own_town.evaluate(only=["disease-diseases"])
     with pytest.raises(NotFoundError, match="Did you mean 'nulls'"):
         own_town.evaluate(only=["null"])
+    with pytest.raises(NotFoundError, match=r"'clusters' has not been run yet.*`psev evaluate --only clusters`"):
+        own_town.evaluation(only=["disease-diseases", "clusters"])
+    with pytest.raises(NotFoundError, match=r"no experiment 'cluster'.*Did you mean 'clusters'"):
+        own_town.evaluation(only=["cluster"])
     with own_town.layout.changing(), pytest.raises(BusyError):
         Workspace(own_town.path).evaluate()
     for content, cause in {"a,b\n1,2\n": "no column 'side_effect'", "side_effect,anatomy\nx,y\n": "no row"}.items():

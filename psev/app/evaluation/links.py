@@ -47,13 +47,21 @@ class Links:
     popularity: Ints  # (items,) links from all nodes of the queries' type, be they queries or not
 
     @classmethod
-    def of_edges(cls, nodes: RunGraph, graph: Graph, edges: Bools, types: tuple[str, str], known: Ints) -> "Links":
+    def of_edges(
+        cls, nodes: RunGraph, graph: Graph, edges: Bools, types: tuple[str, str], known: Ints, caveat: str = ""
+    ) -> "Links":
         source, target = graph.source[edges], graph.target[edges]
-        return cls.of_pairs(nodes, np.concatenate([source, target]), np.concatenate([target, source]), types, known)
+        query, item = np.concatenate([source, target]), np.concatenate([target, source])
+        return cls.of_pairs(nodes, query, item, types, known, caveat)
 
     @classmethod
-    def of_pairs(cls, nodes: RunGraph, query: Ints, item: Ints, types: tuple[str, str], known: Ints) -> "Links":
-        """The queries are the linked nodes among `known`, or a random `MOST_QUERIES` of them."""
+    def of_pairs(
+        cls, nodes: RunGraph, query: Ints, item: Ints, types: tuple[str, str], known: Ints, caveat: str = ""
+    ) -> "Links":
+        """The queries are the linked nodes among `known`, or a random `MOST_QUERIES` of them.
+
+        `caveat` says why `known` may be fewer than the run's entry points.
+        """
         own, other = (nodes.spans.get(type, slice(0, 0)) for type in types)
         fits = (own.start <= query) & (query < own.stop) & (other.start <= item) & (item < other.stop)
         if not fits.any():
@@ -65,7 +73,7 @@ class Links:
         if len(queries) < FEWEST_QUERIES:
             raise TooLittleDataError(
                 f"It needs {FEWEST_QUERIES} {types[0]} entry points with a link to a {types[1]}, "
-                f"and there are {len(queries)}.",
+                f"and has {len(queries)}. {caveat}".strip(),
                 f"Load records that reach more {types[0]} nodes.",
             )
         queries = np.sort(np.random.default_rng(0).permutation(queries)[:MOST_QUERIES])

@@ -7,7 +7,7 @@ import numpy as np
 from psev.app.evaluation.controls import controls_note, shares, with_controls
 from psev.app.evaluation.figures import Experiment, Figure
 from psev.app.evaluation.links import FEWEST_QUERIES
-from psev.app.evaluation.study import Study
+from psev.app.evaluation.study import WHO_COUNTS, Study
 from psev.core.errors import TooLittleDataError
 from psev.engine.evaluation.folds import Hits
 
@@ -34,7 +34,8 @@ def first_neighbours(study: Study) -> Iterator[Experiment]:
             pairs[f"{names[one]} to {names[other]}"] = with_controls(links, scores, "entry point")
     if not pairs:
         raise TooLittleDataError(
-            f"It needs {FEWEST_QUERIES} entry points of one type with edges to one type.", "Load more records."
+            f"It needs {FEWEST_QUERIES} entry points of one type with edges to one type. {WHO_COUNTS}",
+            "Load more records.",
         )
 
     figures: list[Figure] = [figure for pair in sorted(pairs) for figure in shares(pair, _MEASURE, pairs[pair])]

@@ -23,6 +23,8 @@ from psev.engine.walk.solver import solve_basis
 from psev.loaders.gwas.edges import GWAS_EDGE
 from psev.loaders.side_effect_sites import Sites
 
+WHO_COUNTS = "Only patients with one of the graph's diseases count."
+
 
 @dataclass(frozen=True, eq=False)
 class Scores:
@@ -59,7 +61,7 @@ class Population:
     @property
     def note(self) -> str:
         """It does not count the patients: less those of a disease, they could be a few."""
-        return f"Only patients with one of the graph's diseases count. They give {len(self.entry_points):,} PSEVs."
+        return f"{WHO_COUNTS} They give {len(self.entry_points):,} PSEVs."
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +121,7 @@ class Study:
 
     def links(self, one: str, other: str, edges: Bools | None = None) -> Links:
         edges = wanted_edges(self.graph, one, other) if edges is None else edges
-        return Links.of_edges(self.nodes, self.graph, edges, (one, other), self.population.entry_points)
+        return Links.of_edges(self.nodes, self.graph, edges, (one, other), self.population.entry_points, WHO_COUNTS)
 
     def walk(self, name: str, graph: Graph) -> Walks:
         population, threads = self.population, self.inputs.threads

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 from weakref import WeakKeyDictionary
@@ -107,9 +108,19 @@ def evaluation(run: Run, *, only: Sequence[str] | None = None) -> Evaluation:
     groups = read_groups(run)
     if not groups:
         raise NotFoundError("This run has not been evaluated.", "Run `psev evaluate`; each new run needs it again.")
-    chosen = [groups[name] for name in named_groups(groups, only)]
+    chosen = [groups[name] for name in _stored_groups(groups, only)]
     items = [each for group in chosen for each in group.experiments]
     return Evaluation(run.id, run.notice, len(items), items, [each for group in chosen for each in group.skipped])
+
+
+def _stored_groups(groups: dict[str, Group], only: Sequence[str] | None) -> list[str]:
+    with suppress(NotFoundError):
+        return named_groups(groups, only)
+    from psev.app.evaluation.registry import GROUPS  # It is slow to import, and only the message needs it.
+
+    named = named_groups({name: Group() for name in GROUPS} | groups, only)
+    missing = ",".join(name for name in named if name not in groups)
+    raise NotFoundError(f"'{missing}' has not been run yet.", f"Run `psev evaluate --only {missing}`.")
 
 
 def named_groups(groups: dict[str, Group], only: Sequence[str] | None) -> list[str]:
