@@ -9,7 +9,6 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -21,6 +20,7 @@ from psev.app.example import write_simulated
 from psev.app.freshness import digest
 from psev.core.graph import Graph
 from psev.core.progress import Progress
+from psev.loaders.tables import connect
 
 PATIENTS, ENTRY_POINTS = 300_000, 3233
 _LOAD = {"Reading the records", "Reading the graph", "Mapping codes", "Storing the records", "Storing the graph"}
@@ -61,7 +61,7 @@ def write_inputs(folder: Path, patients: int, entry_points: int, times: int) -> 
     graph = hetionet_with_extra_edges()
     write_simulated(graph, folder / "many", patients=times * patients, entry_points=entry_points, seed=0)
     write_simulated(graph, folder / "paper", patients=patients * 101 // 100, entry_points=entry_points, seed=0)
-    with duckdb.connect() as db:
+    with connect(folder) as db:
         events = db.read_parquet(str(folder / "paper/events.parquet"))
         [(last,)] = db.sql(f"SELECT DISTINCT person FROM events ORDER BY 1 LIMIT 1 OFFSET {patients - 1}").fetchall()
         events.filter(f"person <= {last}").write_parquet(str(folder / "paper/old.parquet"))

@@ -28,6 +28,14 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With `-n`, one worker takes all that need NHDS or Neo4j, so that each is set up once."""
+    for item in items:
+        is_costly = "nhds_demo" in item.fixturenames or item.path.parent.name == "neo4j"
+        item.add_marker(pytest.mark.xdist_group("costly" if is_costly else item.path.parent.name))
+
+
 @pytest.fixture(scope="session")
 def sources():
     if not PUBLIC_DATA.is_dir():

@@ -93,7 +93,7 @@ class Selector:
 
     def values(self, measure: Measure) -> tuple[str, Floats]:
         """What was measured, and each person's one value, or NaN."""
-        text, events = self._results(measure, numbers=True)
+        text, events = self._results(measure, None, numbers=True)
         if measure.pick == "any":
             raise QueryError("A variable has one value for each person.", "Give another `pick` than `any`.")
         name = self._run.codebook.descriptions.get(text)
@@ -106,7 +106,8 @@ class Selector:
         has_event = is_all and any(isinstance(each, Has | People | Table) for each in criterion.parts)
         members = np.full(self._count, is_all)
         for each in criterion.parts:
-            part = self.select(each)
+            # Results are many, and only those of the people who remain can change `all`.
+            part = self._value(each, members) if is_all and isinstance(each, Value) else self.select(each)
             (np.logical_and if is_all else np.logical_or)(members, part.members, out=members)
             # A result that only narrows a cohort down does not date it.
             if part.first_day is not None and not (isinstance(each, Value) and has_event):
@@ -133,9 +134,9 @@ class Selector:
         first_day = first_days(events.where(members[events.person]), self._count)
         return Selection(f"has {text}" + " or a descendant" * criterion.descendants, members, first_day)
 
-    def _value(self, criterion: Value) -> Selection:
+    def _value(self, criterion: Value, among: Bools | None = None) -> Selection:
         has_bounds = criterion.min is not None or criterion.max is not None
-        text, events = self._results(criterion, numbers=has_bounds)
+        text, events = self._results(criterion, among, numbers=has_bounds)
         events = at_end(events, criterion.pick, self._count)
         if has_bounds and criterion.pick == "any":
             events = events.where(_within(events.value, criterion))
@@ -148,8 +149,11 @@ class Selector:
         text += _bounds_text(criterion) + (f" is {criterion.outcome}" if criterion.outcome else "")
         return Selection(f"{criterion.pick} {text}", self._having(events), first_days(events, self._count))
 
-    def _results(self, measure: Measure, *, numbers: bool) -> tuple[str, Events]:
-        text, events = self._events([self._namer.measurement(text) for text in measure.value], measure)
+    def _results(self, measure: Measure, among: Bools | None, *, numbers: bool) -> tuple[str, Events]:
+        named = [self._namer.measurement(text) for text in measure.value]
+        units = {self._records.kinds[kind].unit for each in named for kind in each.kinds}
+        # Everybody's results decide on a unit.
+        text, events = self._events(named, measure, among if len(units) == 1 and measure.unit is None else None)
         if numbers and (is_text := np.isnan(events.value)).any():
             self._note_patients(f"results of {text} that are no numbers, which are passed over", events.where(is_text))
             events = events.where(~is_text)
@@ -174,11 +178,11 @@ class Selector:
         )
         return events.where(in_unit[chosen])
 
-    def _events(self, named: list[Named], dated: Dated) -> tuple[str, Events]:
+    def _events(self, named: list[Named], dated: Dated, among: Bools | None = None) -> tuple[str, Events]:
         kinds = sorted({kind for _, kinds in named for kind in kinds})
         self.defining.update(kinds)
         text = " or ".join(name for name, _ in named[:3]) + f" or {len(named) - 3:,} more" * (len(named) > 3)
-        events = self._records.events(kinds)
+        events = self._records.events(kinds, among)
         if not (dated.since or dated.until or dated.window):
             return text, events
         self._require_dates("a time window")

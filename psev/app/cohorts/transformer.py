@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
@@ -44,7 +45,10 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self, "scaler_")
-        return np.concatenate([self.scaler_.transform(batch, copy=False) for batch in self._batches(X)])
+        # Signatures are finite, and looking takes as long as scaling.
+        with config_context(assume_finite=True):
+            batches: list[Floats] = [self.scaler_.transform(batch, copy=False) for batch in self._batches(X)]
+        return batches[0] if len(batches) == 1 else np.concatenate(batches)
 
     def get_feature_names_out(self, input_features: object = None) -> Any:
         return np.array(Features(self._run(), self.types, self.gap).ids, object)

@@ -142,13 +142,17 @@ class Records:
         """Those whose code starts so."""
         return range(bisect_left(self.kinds, (start,)), bisect_left(self.kinds, (start + "\U0010ffff",)))
 
-    def events(self, kinds: Sequence[int] | Ints) -> Events:
+    def events(self, kinds: Sequence[int] | Ints, among: Bools | None = None) -> Events:
+        """Those of these kinds, and of all people or only some."""
         found = [Events(*(np.empty(0, type) for type in (int, int, float, float)))]
         for part, numbers, offset in zip(self.parts, self.kind_numbers, self.offsets, strict=False):
             for own in np.flatnonzero(np.isin(numbers, kinds)).tolist():
-                rows = slice(part.starts[own], part.starts[own + 1])
-                kind = np.broadcast_to(numbers[own], rows.stop - rows.start)
-                found.append(Events(kind, part.person[rows] + offset, part.day[rows], part.value[rows]))
+                span = slice(part.starts[own], part.starts[own + 1])
+                rows = span if among is None else np.flatnonzero(among[offset:].take(part.person[span])) + span.start
+                person = part.person[rows] + offset
+                found.append(
+                    Events(np.broadcast_to(numbers[own], len(person)), person, part.day[rows], part.value[rows])
+                )
         return Events(*map(np.concatenate, zip(*found, strict=True)))
 
 

@@ -115,7 +115,7 @@ def signatures(
         raise QueryError(" ".join(["Nobody meets the criteria.", *selector.notes]), "Widen them.")
     people = np.flatnonzero(members)
     days = None if days is None else days[people]
-    columns = {"person": pa.array(run.records.ids, pa.string()).take(people)}
+    columns = {"person": pa.array([run.records.ids[person] for person in people.tolist()], pa.string())}
     if days is not None:
         columns["index_date"] = pa.array(days.astype("datetime64[D]"))
     with (progress or Progress()).stage("Writing signatures", len(people)) as advance:
