@@ -131,12 +131,11 @@ class Association:
     def test(self, nodes: slice) -> tuple[Floats, Floats, Floats]:
         """The effect, p and q of these nodes."""
         null = Null.of(self.weights, self.strata, self._moments(nodes))
+        # This makes the effect a difference in standard deviations for a cohort, and a correlation for a measurement.
         if self._is_cohort:
-            worth = float(self.weights @ self.weights)  # so that the effect is a difference in standard deviations
+            worth = float(self.weights @ self.weights)
         else:
-            worth = float(
-                self.is_compared.sum() - len(np.unique(self.strata.stratum[self.is_compared]))
-            )  # a correlation
+            worth = self.is_compared.sum() - len(np.unique(self.strata.stratum[self.is_compared]))
         self._scales[nodes.start] = null.scale / np.sqrt(max(worth, 1e-9))
         statistic = self._restart @ self._run.psevs.basis[:, nodes]
         p = null.p(statistic)
