@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+GENE = "Gene"
 DISEASE = "Disease"
 SYMPTOM = "Symptom"
 SIDE_EFFECT = "SideEffect"

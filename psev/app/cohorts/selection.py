@@ -97,9 +97,8 @@ class Selector:
         if measure.pick == "any":
             raise QueryError("A variable has one value for each person.", "Give another `pick` than `any`.")
         name = self._run.codebook.descriptions.get(text)
-        return f"{name} ({text})" if name else text, picked(
-            at_end(events, measure.pick, self._count), measure.pick, self._count
-        )
+        values = picked(at_end(events, measure.pick, self._count), measure.pick, self._count)
+        return f"{name} ({text})" if name else text, values
 
     def _joined(self, criterion: All | AnyOf) -> Selection:
         is_all, parts, first_day = isinstance(criterion, All), [], None

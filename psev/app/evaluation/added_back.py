@@ -7,11 +7,11 @@ import numpy as np
 
 from psev.app.evaluation.controls import controls_note, folds, with_controls
 from psev.app.evaluation.figures import Experiment, Figure
-from psev.app.evaluation.links import FEWEST_QUERIES, GENE, Links, type_names, wanted_edges
+from psev.app.evaluation.links import FEWEST_QUERIES, Links, type_names, wanted_edges
 from psev.app.evaluation.study import Scores, Study
 from psev.core.arrays import Bools
 from psev.core.errors import TooLittleDataError
-from psev.core.identifiers import DISEASE
+from psev.core.identifiers import DISEASE, GENE
 from psev.engine.evaluation.graphs import between, linked, of_types, without
 
 SHARES = (0.25, 0.5, 0.75)

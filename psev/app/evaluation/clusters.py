@@ -9,11 +9,11 @@ from psev.app.evaluation.controls import DEGREE, POPULARITY, PSEV, WITHOUT_PATIE
 from psev.app.evaluation.drawing import enrichment, picture, shown
 from psev.app.evaluation.figures import Experiment, Figure
 from psev.app.evaluation.heatmap import LINKED_DISEASES, Picture
-from psev.app.evaluation.links import GENE, Links
+from psev.app.evaluation.links import Links
 from psev.app.evaluation.study import Study
 from psev.core.arrays import Ints
 from psev.core.errors import TooLittleDataError
-from psev.core.identifiers import DISEASE
+from psev.core.identifiers import DISEASE, GENE
 from psev.engine.evaluation.clusters import Clustering
 from psev.engine.evaluation.folds import Hits, Recovery
 

@@ -4,12 +4,12 @@ import numpy as np
 from scipy.stats import hypergeom
 
 from psev.app.evaluation.heatmap import LINKED_DISEASES, DiseaseCluster, Enrichment, GeneCluster, Picture
-from psev.app.evaluation.links import GENE, Links, wanted_edges
+from psev.app.evaluation.links import Links, wanted_edges
 from psev.app.queries.results import NodeLabel
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Ints
 from psev.core.errors import TooLittleDataError
-from psev.core.identifiers import DISEASE
+from psev.core.identifiers import DISEASE, GENE
 from psev.engine.evaluation.clusters import SMALLEST, Clustering
 
 SHOWN_DISEASES = 150

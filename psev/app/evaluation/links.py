@@ -8,11 +8,10 @@ from psev.app.storage.run_graph import RunGraph
 from psev.core.arrays import Bools, Ints
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Graph
-from psev.core.identifiers import DISEASE, edge_type
+from psev.core.identifiers import DISEASE, GENE, edge_type
 from psev.engine.evaluation.graphs import between, of_types
 from psev.loaders.gwas.edges import GWAS_EDGE
 
-GENE = "Gene"
 COMPOUND = "Compound"
 FEWEST_QUERIES = 3
 MOST_QUERIES = 1000

@@ -6,9 +6,8 @@ import numpy as np
 
 from psev.app.evaluation.controls import PSEV, controls_note, folds, with_controls
 from psev.app.evaluation.figures import Experiment, Figure
-from psev.app.evaluation.links import GENE
 from psev.app.evaluation.study import Study
-from psev.core.identifiers import DISEASE
+from psev.core.identifiers import DISEASE, GENE
 from psev.engine.evaluation.graphs import without
 from psev.engine.evaluation.nulls import PERMUTATIONS, permuted_folds, shuffled
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from psev.app.evaluation.controls import PSEV, WRONG, controls_note, folds, with_controls
 from psev.app.evaluation.figures import Experiment, Figure
-from psev.app.evaluation.links import COMPOUND, GENE, Links, type_names, wanted_edges
+from psev.app.evaluation.links import COMPOUND, Links, type_names, wanted_edges
 from psev.app.evaluation.study import Scores, Study, served_scores
-from psev.core.identifiers import DISEASE
+from psev.core.identifiers import DISEASE, GENE
 from psev.engine.psev.scores import Standard
 
 _METHOD = (

@@ -7,14 +7,14 @@ from operator import add
 import numpy as np
 from scipy.sparse import csr_array
 
-from psev.app.evaluation.links import COMPOUND, GENE, Links, wanted_edges
+from psev.app.evaluation.links import COMPOUND, Links, wanted_edges
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.psevs_build import RESTART
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Graph
-from psev.core.identifiers import DISEASE
+from psev.core.identifiers import DISEASE, GENE
 from psev.engine.evaluation.graphs import between, of_types, without
 from psev.engine.psev.restarts import Cooccurrence, Restarts
 from psev.engine.psev.vectors import mix

@@ -5,25 +5,25 @@ from collections import Counter
 from psev.app.figures import plot
 from psev.app.figures.plot import COLOURS, HIDDEN_AXIS, INK, SYMBOLS, Json, Plot, hover, label
 from psev.app.queries.maps import Map, Point
+from psev.core.identifiers import GENE
 
 _MOST_POINTS = 8_000
 _NAMED = 22
-_GENE = "Gene"
-_GENE_MARK = {"color": INK, "symbol": "cross-thin-open", "size": 6, "line": {"width": 1}}
+GENE_MARK = {"color": INK, "symbol": "cross-thin-open", "size": 6, "line": {"width": 1}}
 
 
 def embedding_map(result: Map) -> list[Plot]:
     # Genes with the same codes have the same place.
     sharing = Counter((point.x, point.y, point.type) for point in result.items)
     places = list({(point.x, point.y, point.type): point for point in reversed(result.items)}.values())
-    places.sort(key=lambda point: (point.type != _GENE, -(point.patients or 0)))
+    places.sort(key=lambda point: (point.type != GENE, -(point.patients or 0)))
     shown = places[:_MOST_POINTS]
     if not shown:
         return []
     is_mixed = len({point.type for point in shown}) > 1
     groups: dict[str, list[Point]] = {}
     for point in shown:
-        groups.setdefault(_GENE if is_mixed and point.type == _GENE else point.group, []).append(point)
+        groups.setdefault(GENE if is_mixed and point.type == GENE else point.group, []).append(point)
     most = max(point.patients or 1 for point in shown)
 
     def trace(number: int, group: str) -> Json:
@@ -33,13 +33,13 @@ def embedding_map(result: Map) -> list[Plot]:
             "symbol": SYMBOLS[number // len(COLOURS) % len(SYMBOLS)],
         }
         marker |= {"size": [round(5 + 13 * ((point.patients or 0) / most) ** 0.5, 1) for point in members]}
-        marker |= _GENE_MARK if group == _GENE else {"line": {"width": 0}}
+        marker |= GENE_MARK if group == GENE else {"line": {"width": 0}}
         hovers = [_hover(point, sharing[point.x, point.y, point.type] - 1) for point in members]
         at = [point.x for point in members], [point.y for point in members]
         name = plot.type_in_words(group).capitalize()
         return plot.points(name, *at, hovers, marker, customdata=[point.id for point in members])
 
-    data = [trace(number, group) for number, group in enumerate(sorted(groups, key=lambda each: (each == _GENE, each)))]
+    data = [trace(number, group) for number, group in enumerate(sorted(groups, key=lambda each: (each == GENE, each)))]
     commonest = sorted(shown, key=lambda point: (point.type != "Disease", -(point.patients or 0)))[:300]
     notes = [
         plot.note(label(point.name, 24, 1), point.x, point.y, size=11, yshift=12, bgcolor=plot.VEIL)

@@ -88,9 +88,11 @@ class _Records:
     def __init__(self, inputs: BuildInputs) -> None:
         self._inputs = inputs
         self._nodes = inputs.graph.nodes
-        self._position = {node.id: position for position, node in enumerate(self._nodes)}
-        findings = {(kind.code, kind.outcome) for kind in inputs.run.records.kinds}
-        self._grouping = Grouping({finding: self._reached(finding) for finding in findings}, len(self._nodes))
+        records = inputs.run.records
+        self._reached: dict[Finding, set[int]] = {(kind.code, kind.outcome): set() for kind in records.kinds}
+        for number, node in records.reach.tolist():
+            self._reached[records.kinds[number].code, records.kinds[number].outcome].add(node)
+        self._grouping = Grouping(self._reached, len(self._nodes))
 
     def count(self) -> tuple[Ints, Counter[Finding]]:
         """The number of patients who reach each node, and who have each finding."""
@@ -105,7 +107,7 @@ class _Records:
         codes: dict[int, dict[str, None]] = defaultdict(dict)
         lead: Counter[int] = Counter()
         for (code, outcome), patients in sorted(finding_patients.items(), key=lambda item: (-item[1], item[0])):
-            reached = self._reached((code, outcome))
+            reached = self._reached[code, outcome]
             is_diagnosis = domain_of(code, outcome) not in ("drug", "lab")
             has_no_better = is_diagnosis and all(self._nodes[n].type not in (DISEASE, SYMPTOM) for n in reached)
             for node in reached:
@@ -113,10 +115,6 @@ class _Records:
                 if patients >= self._inputs.min_patients:
                     codes[node][code] = None
         return codes, {node for node in lead if lead[node] > 0 and self._nodes[node].type == SIDE_EFFECT}
-
-    def _reached(self, finding: Finding) -> set[int]:
-        ids = self._inputs.codes.whole.nodes_of(*finding)
-        return {self._position[id] for id in ids if id in self._position}
 
 
 def _cooccurrence(grouping: Grouping, entry_nodes: Ints, part: Path) -> Cooccurrence:

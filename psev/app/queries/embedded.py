@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from psev.app.models.embeddings.stored import CODE, GENE, Embeddings, EmbeddingSpace, embeddings_of
+from psev.app.models.embeddings.stored import CODE, Embeddings, EmbeddingSpace, embeddings_of
 from psev.app.queries.embedded_lookup import find_item, items_of_type
 from psev.app.queries.results import NodeLabel, Page, flat
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Ints
 from psev.core.codes import system_of
-from psev.core.identifiers import DISEASE
+from psev.core.identifiers import DISEASE, GENE
 from psev.engine.psev.scores import best
 
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from psev.app.models.embeddings.stored import CODE, FOLDER, GENE, Embeddings
+from psev.app.models.embeddings.stored import CODE, FOLDER, Embeddings
 from psev.app.queries.lookup import candidates, find_codes, find_node, tidy
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools
 from psev.core.codes import code_curie, lineage, parse_code, system_of
 from psev.core.errors import AmbiguousError, Match, NotFoundError, QueryError
-from psev.core.identifiers import CONDITION_TYPES, DISEASE, did_you_mean, fold
+from psev.core.identifiers import CONDITION_TYPES, DISEASE, GENE, did_you_mean, fold
 
 _MATCHES = 5
 _TYPES = (CODE, *CONDITION_TYPES, GENE)

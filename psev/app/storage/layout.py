@@ -11,6 +11,7 @@ from psev.core.errors import BusyError, NotBuiltError, StoreError
 
 SNAPSHOT_FORMAT = 1
 RUN_FORMAT = 1
+GWAS_FILE = "gwas_associations.parquet"  # in a snapshot, if a Catalog was loaded
 
 
 class Layout:

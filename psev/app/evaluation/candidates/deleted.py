@@ -8,11 +8,11 @@ from psev.app.evaluation.candidates.report import OURS, folds, lead, with_wrong
 from psev.app.evaluation.candidates.variants import Variants
 from psev.app.evaluation.controls import DEGREE, POPULARITY, PSEV
 from psev.app.evaluation.figures import Experiment, Figure
-from psev.app.evaluation.links import GENE, Links
+from psev.app.evaluation.links import Links
 from psev.app.evaluation.study import Study
 from psev.app.models.candidates.training import Training
 from psev.core.arrays import Floats
-from psev.core.identifiers import DISEASE
+from psev.core.identifiers import DISEASE, GENE
 from psev.engine.candidates.graph_ranker import GraphRanker
 from psev.engine.candidates.ridge import FOLDS
 from psev.engine.evaluation.folds import Recovery

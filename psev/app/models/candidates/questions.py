@@ -13,8 +13,7 @@ from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Ints
 from psev.core.codes import code_curie, domain_of, parse_code, system_of
 from psev.core.errors import NotFoundError, QueryError
-from psev.core.identifiers import CONDITION_TYPES, DISEASE
-from psev.engine.candidates.background import GENE
+from psev.core.identifiers import CONDITION_TYPES, DISEASE, GENE
 from psev.engine.candidates.conditions import Condition, Scores
 from psev.engine.psev.scores import best
 

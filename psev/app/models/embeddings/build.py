@@ -11,7 +11,7 @@ from psev.app.models.embeddings.corpus import Corpus, reading_corpus
 from psev.app.models.embeddings.evidence import Evidence
 from psev.app.models.embeddings.fitting import fit, tuned
 from psev.app.models.embeddings.genes import GeneLinks, incidence
-from psev.app.models.embeddings.stored import CODE, FOLDER, FORMAT, GENE, Embeddings, Item, Lists, embeddings_of
+from psev.app.models.embeddings.stored import CODE, FOLDER, FORMAT, Embeddings, Item, Lists, embeddings_of
 from psev.app.models.inputs import BuildInputs
 from psev.app.queries.embedded import embedded_neighbours
 from psev.app.storage.run import Run
@@ -20,7 +20,7 @@ from psev.core.arrays import Floats, Ints
 from psev.core.codes import system_of
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Node
-from psev.core.identifiers import CONDITION_TYPES, DISEASE
+from psev.core.identifiers import CONDITION_TYPES, DISEASE, GENE
 from psev.core.privacy import rounded_count
 from psev.core.store import Highlights
 from psev.engine.embeddings.spaces import pooled

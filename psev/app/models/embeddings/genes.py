@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from psev.app.models.inputs import BuildInputs
 from psev.app.storage import files
+from psev.app.storage.layout import GWAS_FILE
 from psev.core.arrays import Ints
 from psev.core.codes import ICD10CM, ICD10WHO, ICD_SYSTEMS, nearest_listed, system_of
 from psev.core.errors import TooLittleDataError
@@ -50,7 +51,7 @@ class GeneLinks(NamedTuple):
         return np.where(np.diff(starts) > 0, np.append(self.code_groups.indices, -1)[starts[:-1]], -1)
 
     def require_genes(self, inputs: BuildInputs) -> None:
-        if not (inputs.snapshot.folder / "gwas_associations.parquet").exists():
+        if not (inputs.snapshot.folder / GWAS_FILE).exists():
             raise TooLittleDataError(
                 "There are no GWAS genes, as no GWAS Catalog was loaded.",
                 "Name one as `path` under [gwas] in psev.toml, and load and build again.",

@@ -12,10 +12,11 @@ from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.codes import system_of
 from psev.core.errors import NotFoundError, StoreError
+from psev.core.identifiers import GENE
 
 FOLDER = "embeddings"
 FORMAT = 1
-CODE, GENE = "Code", "Gene"
+CODE = "Code"
 EmbeddingSpace = Literal["d2d", "dag2d"]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from psev.app.models.inputs import BuildInputs
 from psev.app.storage import files
+from psev.app.storage.layout import GWAS_FILE
 from psev.app.storage.run import Run
 from psev.loaders.markers.genes import GeneLink, Test, gwas_genes, hpo_genes, omim_genes
 from psev.loaders.markers.ranges import Range, read_ranges
@@ -13,7 +14,6 @@ from psev.loaders.tables import Reader, connect
 
 # Private, since they name rare codes, and OMIM may not be passed on.
 _FILE = Path("private", "markers.json")
-_GWAS = "gwas_associations.parquet"
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def write_references(inputs: BuildInputs) -> list[str]:
         nodes = [graph.label(graph.position[link.node]) for link in book.links_of(code) if link.node in graph.position]
         tests[code] = Test(book.descriptions.get(code, ""), [name for _, name, type in nodes if type != "Gene"])
         links += [GeneLink(code, id, name, "mapping") for id, name, type in nodes if type == "Gene"]
-    if tests and (associations := inputs.snapshot.folder / _GWAS).exists():
+    if tests and (associations := inputs.snapshot.folder / GWAS_FILE).exists():
         links += gwas_genes(files.read_table(associations), tests)
     with connect(inputs.scratch) as db:
         if tests:

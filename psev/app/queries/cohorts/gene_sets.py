@@ -11,13 +11,13 @@ import numpy as np
 from psev.app.queries.ranking import links_to_any
 from psev.app.queries.results import Documented
 from psev.app.storage import files
+from psev.app.storage.layout import GWAS_FILE
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats
 from psev.core.cohorts import GeneSet
 from psev.core.errors import NotFoundError
 from psev.engine.psev.scores import best
 
-_ASSOCIATIONS = "gwas_associations.parquet"
 _NAMED = 10
 
 
@@ -81,7 +81,7 @@ class Genes:
 
 
 def _genes_of_trait(run: Run, given: GeneSet) -> list[str]:
-    path = run.snapshot.folder / _ASSOCIATIONS
+    path = run.snapshot.folder / GWAS_FILE
     if not path.exists():
         raise NotFoundError("No GWAS Catalog was loaded.", "Name one under [gwas] and load again, or list the `genes`.")
     traits, trait = run.private(path, _read_traits), " ".join(str(given.trait).casefold().split())
