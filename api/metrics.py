@@ -11,7 +11,7 @@ from prometheus_client.core import GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from psev.app.logs import log
+from psev.app.operations.logs import log
 from psev.app.storage.status import State
 from psev.app.workspace import Workspace
 from psev.core.errors import PsevError

@@ -23,7 +23,7 @@ from psev.api.limits import Limited, Limits
 from psev.api.metrics import Metrics, WorkspaceCollector
 from psev.api.problems import RESPONSES, handle_errors
 from psev.api.routes import ROUTERS
-from psev.app.logs import log, log_as_json
+from psev.app.operations.logs import log, log_as_json
 from psev.app.workspace import Workspace
 from psev.core.errors import InputError, PsevError
 from psev.core.settings import Environment

@@ -18,7 +18,7 @@ from pathlib import Path
 from psev import Workspace
 from psev.app.demo import write_demo
 from psev.app.example import write_example
-from psev.app.freshness import digest
+from psev.app.operations.freshness import digest
 
 PSEV = (sys.executable, "-m", "psev")
 PHASES = ("load", "build", "publish")

@@ -17,7 +17,7 @@ from benchmarks.common import hetionet_with_extra_edges, peak_gib, timed
 from benchmarks.loading import in_child
 from psev import Workspace
 from psev.app.example import write_simulated
-from psev.app.freshness import digest
+from psev.app.operations.freshness import digest
 from psev.core.graph import Graph
 from psev.core.progress import Progress
 from psev.loaders.tables import connect

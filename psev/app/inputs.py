@@ -14,9 +14,9 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from psev.app.cluster import Machines, machines_of
-from psev.app.freshness import describe_files, file_states, public_folders
-from psev.app.memo import Memo
+from psev.app.operations.cluster import Machines, machines_of
+from psev.app.operations.freshness import describe_files, file_states, public_folders
+from psev.app.operations.memo import Memo
 from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.files import link
 from psev.core.codebook import CodeBooks

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from psev.app.freshness import code_hash, input_states, settings_read, stamp
+from psev.app.operations.freshness import code_hash, input_states, settings_read, stamp
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import delete_unpinned_snapshots
 from psev.core.errors import InputError
@@ -33,9 +33,9 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
         return replace(report, notes=[*report.notes, "Nothing has changed since then, so nothing was read again."])
 
     # The readers are slow to import, and an unchanged load does without them.
-    from psev.app import memo
     from psev.app.inputs import read_inputs
     from psev.app.load_notes import load_notes
+    from psev.app.operations import memo
     from psev.app.storage.files import write_table
     from psev.app.storage.patients import keep_events
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from psev.app.inputs import Inputs
-from psev.app.models.coverage import Share
+from psev.app.models.coverage.stored import Share
 from psev.core.codebook import NORMAL, UNJUDGED, CodeBook
 from psev.core.privacy import rounded_count, shown_count
 from psev.loaders.ehr import Extract

@@ -33,9 +33,9 @@ from psev.core.limits import DEFAULT_LIMIT
 from psev.core.progress import Progress
 
 if TYPE_CHECKING:
-    from psev.app.build import BuildReport
-    from psev.app.history import PruneReport
     from psev.app.load import LoadReport
+    from psev.app.operations.build import BuildReport
+    from psev.app.operations.history import PruneReport
     from psev.core.settings import Settings
     from psev.core.store import GraphStore
 
@@ -147,7 +147,7 @@ class Workspace:
         self, *, progress: Progress | None = None, threads: int | None = None, allow_drop: bool = False
     ) -> "BuildReport":
         """Make a whole new current run from what was last loaded; if nothing was, load first."""
-        from psev.app.build import build
+        from psev.app.operations.build import build
 
         settings, progress = self._settings(), progress or Progress()
         loaded = [] if self.layout.snapshots.current_id() else [str(self.load(progress=progress))]
@@ -167,7 +167,7 @@ class Workspace:
         allow_drop: bool = False,
     ) -> "BuildReport":
         """Load and build what has changed, or with `force` everything, and then prune."""
-        from psev.app.recompute import recompute
+        from psev.app.operations.recompute import recompute
 
         self._require_workspace()
         self._run, progress = None, progress or Progress()
@@ -178,7 +178,7 @@ class Workspace:
 
     def start_recompute(self) -> RecomputeStatus:
         """In a process of its own."""
-        from psev.app.jobs import start_recompute
+        from psev.app.operations.jobs import start_recompute
 
         return start_recompute(self.layout)
 
@@ -188,7 +188,7 @@ class Workspace:
 
     def rollback(self, to: str | None = None, *, progress: Progress | None = None) -> str:
         """Make another run current, by default the one before, and return its id."""
-        from psev.app.history import roll_back
+        from psev.app.operations.history import roll_back
 
         settings = self._settings()
         with self.layout.changing():
@@ -196,7 +196,7 @@ class Workspace:
 
     def prune(self, *, keep: int | None = None) -> "PruneReport":
         """Delete all runs but the newest, the current one and those in use, and the snapshots that none pins."""
-        from psev.app.history import prune
+        from psev.app.operations.history import prune
 
         settings, self._run = self._settings(), None
         with self.layout.changing():

@@ -34,8 +34,8 @@ def recompute(
     Exit codes: 0, up to date; 1, a bad input or setting; 3, another is running; 4, the new run failed a check;
     5, the disk, memory, Neo4j or the cluster failed.
     """
-    from psev.app import jobs, logs
-    from psev.app.checks import RefusedError
+    from psev.app.operations import jobs, logs
+    from psev.app.operations.checks import RefusedError
 
     if schedule is not None and (force or allow_drop):
         raise BadParameter("--force and --allow-drop are for one recompute, not for a schedule.")
@@ -46,7 +46,7 @@ def recompute(
         logs.log_as_json()
     opened = psev.Workspace(workspace)
     if schedule is not None:
-        from psev.app.schedule import Schedule, keep_recomputing
+        from psev.app.operations.schedule import Schedule, keep_recomputing
 
         keep_recomputing(opened.path, Schedule(schedule), [f"--threads={threads}"] if threads else [])
     try:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from psev import PsevError, Workspace
-from psev.app.freshness import input_hashes
+from psev.app.operations.freshness import input_hashes
 from psev.app.storage.versions import Version
 from psev.core.privacy import shown_count, shown_share
 from tests import clinic as made_up

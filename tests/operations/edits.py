@@ -3,7 +3,7 @@
 import shutil
 
 from psev import Workspace
-from psev.app.freshness import file_hashes
+from psev.app.operations.freshness import file_hashes
 from psev.app.storage.versions import files_in
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from psev import Workspace
 from psev.app.demo import write_demo
-from psev.app.models import basis_build
+from psev.app.models.psevs import basis
 from psev.core.errors import InputError, StoreError
 from psev.core.progress import Progress
 from psev.loaders.ehr import parts
@@ -60,7 +60,7 @@ def test_a_cluster_gives_what_one_machine_does_also_when_a_worker_is_killed(dask
     from distributed import Client
 
     monkeypatch.setattr(parts, "BYTES_PER_PART", 1_000_000)
-    monkeypatch.setattr(basis_build, "rows_per_block", lambda nodes: 8)
+    monkeypatch.setattr(basis, "rows_per_block", lambda nodes: 8)
     workspace = Workspace(tmp_path / "example")
     write_demo("example", workspace.path)
     shutil.copy(workspace.path / "events.csv", workspace.path / "again.csv")

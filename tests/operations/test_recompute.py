@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from psev import Workspace
-from psev.app import resources
-from psev.app.checks import RefusedError
-from psev.app.schedule import Schedule
+from psev.app.models.psevs import resources
+from psev.app.operations.checks import RefusedError
+from psev.app.operations.schedule import Schedule
 from psev.core.errors import InputError, StoreError
 from psev.core.progress import Progress
 from tests.interfaces.commands import psev

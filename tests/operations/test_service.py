@@ -18,7 +18,7 @@ from psev import Workspace
 from psev.api.access import Access
 from psev.api.limits import Limits
 from psev.api.server import create_app
-from psev.app.logs import JsonLines
+from psev.app.operations.logs import JsonLines
 from tests.operations.edits import add_patients
 from tests.operations.planted import write_planted
 from tests.operations.routes import ANALYST, EXAMPLE, calls, client_of

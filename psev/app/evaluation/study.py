@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from psev.app.evaluation.links import COMPOUND, Links, wanted_edges
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.psevs_build import RESTART
+from psev.app.models.psevs.build import RESTART
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.errors import TooLittleDataError

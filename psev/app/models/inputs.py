@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from psev.app.cluster import Machines
+from psev.app.operations.cluster import Machines
 from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.run import Run
 from psev.app.storage.versions import Version

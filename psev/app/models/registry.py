@@ -8,7 +8,7 @@ from psev.app.models.candidates.build import build_candidates, candidate_highlig
 from psev.app.models.embeddings.build import build_embeddings, embedding_highlights
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.markers.build import build_markers, marker_highlights
-from psev.app.models.psevs_build import build_psevs
+from psev.app.models.psevs.build import build_psevs
 from psev.app.storage.run import Run
 from psev.app.storage.versions import Draft
 from psev.core.store import Highlights

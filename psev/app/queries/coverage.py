@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from psev.app.models.coverage import Loss, Reach, SeenCode
+from psev.app.models.coverage.stored import Loss, Reach, SeenCode
 from psev.app.queries.results import Page, flat, page, to_delimited
 from psev.app.storage.run import Run
 from psev.core.codebook import HIGH, LOW, OWN_ROUTE, as_exported

@@ -8,7 +8,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from psev.app.models import coverage, psevs
+from psev.app.models.coverage import stored as coverage
+from psev.app.models.psevs import stored as psevs
 from psev.app.storage import files, records
 from psev.app.storage.layout import Layout
 from psev.app.storage.run_graph import RunGraph

@@ -10,7 +10,7 @@ from psev.app.evaluation.controls import DEGREE, PSEV
 from psev.app.evaluation.figures import Experiment
 from psev.app.evaluation.study import Population, Walks
 from psev.app.models.candidates.model import CandidateModel
-from psev.app.models.psevs_build import RESTART
+from psev.app.models.psevs.build import RESTART
 from psev.core.arrays import Floats, Ints
 from psev.engine.candidates.history import Known
 from psev.engine.candidates.sparse import row_of, unit_rows

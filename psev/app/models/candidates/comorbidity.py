@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from psev.app.models.findings import Finding, Findings, regrouped
 from psev.app.models.inputs import BuildInputs
+from psev.app.models.records.findings import Finding, Findings, regrouped
 from psev.core.arrays import Ints
 from psev.core.codes import domain_of
 from psev.engine.candidates.conditions import comorbidities

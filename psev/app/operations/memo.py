@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from psev.app.freshness import code_hash, digest
+from psev.app.operations.freshness import code_hash, digest
 from psev.app.storage.files import link
 from psev.app.storage.versions import Version
 from psev.loaders.tables import Reader

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from psev.app.models.basis_build import Basis
-from psev.app.models.cohorts_build import build_cohorts
-from psev.app.models.findings import Finding, Findings, Grouping, part_folders
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.psevs import FOLDER, Psevs, StoredEntryPoint
-from psev.app.resources import Needs
+from psev.app.models.psevs.basis import Basis
+from psev.app.models.psevs.population import build_cohorts
+from psev.app.models.psevs.resources import Needs
+from psev.app.models.psevs.stored import FOLDER, Psevs, StoredEntryPoint
+from psev.app.models.records.findings import Finding, Findings, Grouping, part_folders
 from psev.app.storage.files import new_array
 from psev.app.storage.records import RecordPart
 from psev.app.storage.versions import Draft

@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from psev.app.checks import Totals, check_numbers, check_totals
-from psev.app.cluster import machines_of
-from psev.app.freshness import input_hashes, is_stale, package_versions
-from psev.app.history import forget_rollbacks, publish, was_rolled_back
-from psev.app.models.coverage_build import build_coverage
+from psev.app.models.coverage.build import build_coverage
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.records_build import build_records
+from psev.app.models.records.build import build_records
 from psev.app.models.registry import MODELS
-from psev.app.steps import Steps, plan_of, steps_of
+from psev.app.operations.checks import Totals, check_numbers, check_totals
+from psev.app.operations.cluster import machines_of
+from psev.app.operations.freshness import input_hashes, is_stale, package_versions
+from psev.app.operations.history import forget_rollbacks, publish, was_rolled_back
+from psev.app.operations.steps import Steps, plan_of, steps_of
 from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.files import write_codebook
 from psev.app.storage.layout import Layout

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from psev.app.freshness import code_hash
+from psev.app.operations.freshness import code_hash
 from psev.core.errors import InputError, StoreError
 from psev.core.settings.operations import ClusterSettings
 from psev.engine.threads import in_threads, started_ahead

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from psev.app.freshness import code_hash, digest, file_hashes, file_states, graph_digest, public_folders
+from psev.app.operations.freshness import code_hash, digest, file_hashes, file_states, graph_digest, public_folders
 from psev.app.storage import files
 from psev.app.storage.versions import Draft, Version, Versions, files_in
 from psev.core.errors import StoreError

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import NamedTuple
 
-from psev.app.checks import Totals
-from psev.app.models.coverage import FILE, Loss, Reach, SeenCode, Share, StoredCoverage
-from psev.app.models.findings import Finding, Grouping
+from psev.app.models.coverage.stored import FILE, Loss, Reach, SeenCode, Share, StoredCoverage
 from psev.app.models.inputs import BuildInputs
+from psev.app.models.records.findings import Finding, Grouping
+from psev.app.operations.checks import Totals
 from psev.app.storage.files import write_json
 from psev.app.storage.versions import Draft
 from psev.core.codebook import NORMAL, UNJUDGED

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from psev.app.build import BuildReport, build
-from psev.app.checks import RefusedError
-from psev.app.history import prune
 from psev.app.load import load
+from psev.app.operations.build import BuildReport, build
+from psev.app.operations.checks import RefusedError
+from psev.app.operations.history import prune
 from psev.app.storage.layout import Layout
 from psev.app.storage.status import Reporting
 from psev.app.stores import open_store

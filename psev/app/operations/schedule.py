@@ -9,8 +9,8 @@ from typing import NoReturn
 
 from apscheduler.triggers.cron import CronTrigger
 
-from psev.app.jobs import spawn
-from psev.app.logs import log
+from psev.app.operations.jobs import spawn
+from psev.app.operations.logs import log
 from psev.core.errors import InputError
 
 _DAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat", "sun")

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from psev.app.freshness import code_hash, digest
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.psevs import FOLDER, Psevs
-from psev.app.resources import rows_per_block
+from psev.app.models.psevs.resources import rows_per_block
+from psev.app.models.psevs.stored import FOLDER, Psevs
+from psev.app.operations.freshness import code_hash, digest
 from psev.app.storage import files
 from psev.core.arrays import Floats, Ints
 from psev.engine.threads import spans

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from psev.app.operations.steps import steps_of
 from psev.app.queries.runs import find_run, run_before
-from psev.app.steps import steps_of
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import Run, delete_unpinned_snapshots
 from psev.app.storage.versions import write_privately

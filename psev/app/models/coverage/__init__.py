@@ -1,0 +1,1 @@
+"""What the mapping reached and what it lost."""

@@ -1,0 +1,1 @@
+"""The PSEVs, and the walks that they are mixed from."""

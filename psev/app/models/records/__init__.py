@@ -1,0 +1,1 @@
+"""The private index of the records, which the other models and cohort queries read."""

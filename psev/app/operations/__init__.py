@@ -1,0 +1,1 @@
+"""What makes and keeps runs: building, doing only what changed, schedules, rollbacks and logs."""
