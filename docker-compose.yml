@@ -1,7 +1,9 @@
-# Neo4j, a first build, nightly recomputes, and the API. See docs/neo4j.md and docs/operations.md.
+# Neo4j, a first build, nightly recomputes, and the API. See docs/neo4j.md.
 
 x-psev: &psev
-  build: .
+  # The service `build` makes this image. On a machine with no network, `docker load` brings it.
+  image: psev:local
+  pull_policy: never
   user: ${PSEV_USER:-1000:1000}
   volumes:
     - ${PSEV_WORKSPACE:-workspace}:/workspace
@@ -35,6 +37,7 @@ services:
 
   build:
     <<: *psev
+    build: .
     # An empty workspace gets the demo. One with a run is left to `recompute`, so a bad extract cannot keep the API down.
     command:
       - sh

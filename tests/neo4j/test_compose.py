@@ -33,6 +33,16 @@ def test_there_is_no_default_password_or_key(given):
     assert "set it to" in refused.stderr
 
 
+def test_one_image_is_built_once_and_never_pulled():
+    done = configuration(PSEV_NEO4J_PASSWORD="long-enough", PSEV_READER_KEY="reader")
+    assert done.returncode == 0, done.stderr
+    services = yaml.safe_load(done.stdout)["services"]
+    # Compose pulls an image with no tag, or with `latest`, even if the machine has it.
+    assert services.pop("neo4j")["image"].partition(":")[2] not in ("", "latest")
+    assert {(each["image"], each["pull_policy"]) for each in services.values()} == {("psev:local", "never")}
+    assert [name for name, each in services.items() if "build" in each] == ["build"]
+
+
 def test_the_services_commands_build_and_serve(neo4j, tmp_path, monkeypatch):
     done = configuration(PSEV_NEO4J_PASSWORD=neo4j.password, PSEV_READER_KEY="reader")
     assert done.returncode == 0, done.stderr
