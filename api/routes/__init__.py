@@ -1,23 +1,5 @@
-"""One router per resource. A new one is a module here and its name in `_MODULES`."""
+"""One router per module. A new one is a module here and its name in `ROUTERS`; a plain query needs neither."""
 
-from psev.api.routes import (
-    candidates,
-    cohorts,
-    coverage,
-    evaluation,
-    explanations,
-    explorer,
-    figures,
-    markers,
-    nodes,
-    overview,
-    psevs,
-    runs,
-    service,
-)
+from psev.api.routes import cohorts, downloads, explorer, figures, markers, queries, runs, service
 
-_MODULES = (
-    *(overview, psevs, candidates, explanations, cohorts, markers, nodes, coverage, evaluation),
-    *(figures, runs, service, explorer),
-)
-ROUTERS = tuple(module.router for module in _MODULES)
+ROUTERS = tuple(module.router for module in (downloads, queries, cohorts, markers, figures, runs, service, explorer))

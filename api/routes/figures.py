@@ -1,7 +1,7 @@
 """Figures as Plotly JSON. Each route is the twin of a query's: the same parameters, the same key."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from inspect import iscoroutinefunction
 from typing import Any
 
@@ -11,7 +11,7 @@ from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
 
 from psev.api.parameters import reply
-from psev.api.routes import candidates, cohorts, coverage, evaluation, explanations, markers, psevs
+from psev.api.routes import cohorts, downloads, markers, queries
 from psev.api.strict_route import StrictRoute
 from psev.app.figures import Plots, figures_of, has_figures
 from psev.core.errors import QueryError
@@ -20,10 +20,11 @@ router = APIRouter(prefix="/v1/figures", tags=["Figures"], route_class=StrictRou
 
 
 def _drawing(route: APIRoute) -> Callable[..., Any]:
-    kind = TypeAdapter(route.response_model)
+    # Made on first use: all of them would delay the server's start.
+    kind = cache(lambda: TypeAdapter(route.response_model))
 
     def draw(answer: Response) -> Response:
-        return reply(figures_of(kind.validate_json(bytes(answer.body))))
+        return reply(figures_of(kind().validate_json(bytes(answer.body))))
 
     @wraps(route.endpoint, assigned=("__name__", "__annotations__"))
     async def endpoint(**given: Any) -> Response:
@@ -36,7 +37,7 @@ def _drawing(route: APIRoute) -> Callable[..., Any]:
     return endpoint
 
 
-for _module in (psevs, candidates, explanations, cohorts, markers, coverage, evaluation):
+for _module in (downloads, queries, cohorts, markers):
     for _route in _module.router.routes:
         if isinstance(_route, APIRoute) and has_figures(_route.response_model):
             router.add_api_route(

@@ -2,29 +2,11 @@
 
 import os
 import threading
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING
 
-from psev.app.queries import (
-    candidates,
-    codes,
-    coverage,
-    entry_points,
-    evaluation,
-    explanation,
-    maps,
-    markers,
-    neighbours,
-    nodes,
-    paths,
-    ranking,
-)
-from psev.app.queries.cohorts import contrast, signatures, trends
-from psev.app.queries.evaluation import Evaluation
+from psev.app.queries.registry import Queries
 from psev.app.queries.runs import RunComparison, Runs, compare_runs, list_runs
-from psev.app.report import contents
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import Run
 from psev.app.storage.status import RecomputeStatus, read_status
@@ -36,61 +18,24 @@ if TYPE_CHECKING:
     from psev.app.load import LoadReport
     from psev.app.operations.build import BuildReport
     from psev.app.operations.history import PruneReport
+    from psev.app.queries.evaluation import Evaluation
+    from psev.core.cohorts import Definition
     from psev.core.settings import Settings
     from psev.core.store import GraphStore
-
-Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
 
 # When the run changes, many threads ask for the new one at once, and should share it.
 _opening = threading.Lock()
 
 
-def _of_current_run(
-    query: Callable[Concatenate[Run, Arguments], Answer],
-) -> Callable[Concatenate["Workspace", Arguments], Answer]:
-    """A query as a method. It takes the run once, so its answer comes wholly from one."""
-
-    def method(self: "Workspace", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-        return query(self.run, *args, **kwargs)
-
-    return wraps(query)(method)
-
-
-class Workspace:
+class Workspace(Queries):
     """A folder with a `psev.toml`: one patient population.
 
     >>> workspace = Workspace("my-study")
     >>> workspace.load(), workspace.build()
     >>> workspace.rank("asthma", type="Gene").to_pandas()
 
-    Loads and builds import their tools when called, so that a query starts without them.
+    Each method imports its tools when called, so that a command starts without the others'.
     """
-
-    rank = _of_current_run(ranking.rank)
-    vector = _of_current_run(ranking.vector)
-    similar = _of_current_run(neighbours.similar)
-    explain = _of_current_run(explanation.explain)
-    paths = _of_current_run(paths.paths)
-    node = _of_current_run(nodes.node)
-    edges = _of_current_run(nodes.edges)
-    nodes = _of_current_run(nodes.nodes)
-    entry_points = _of_current_run(entry_points.entry_points)
-    code = _of_current_run(codes.code)
-    sssom = _of_current_run(coverage.sssom)
-    coverage = _of_current_run(coverage.coverage)
-    embedding_map = _of_current_run(maps.embedding_map)
-    candidates = _of_current_run(candidates.candidates)
-    markers = _of_current_run(markers.markers)
-    heatmap = _of_current_run(evaluation.heatmap)
-    evaluation = _of_current_run(evaluation.evaluation)
-    count_cohort = _of_current_run(contrast.count_cohort)
-    cohort = _of_current_run(contrast.cohort)
-    explain_cohort = _of_current_run(contrast.explain_cohort)
-    trend = _of_current_run(trends.trend)
-    report = _of_current_run(contents.report)
-    signature = _of_current_run(signatures.signature)
-    signatures = _of_current_run(signatures.signatures)
 
     def __init__(self, path: str | os.PathLike[str] = ".") -> None:
         self.path = Path(path).expanduser().resolve()
@@ -202,7 +147,7 @@ class Workspace:
         with self.layout.changing():
             return prune(self.layout, settings.recompute.keep if keep is None else keep)
 
-    def evaluate(self, *, only: list[str] | None = None, progress: Progress | None = None) -> Evaluation:
+    def evaluate(self, *, only: list[str] | None = None, progress: Progress | None = None) -> "Evaluation":
         """Run the experiments, or `only` some, on the current run, and store their figures with it."""
         from psev.app.evaluation.evaluate import evaluate
         from psev.app.models.inputs import BuildInputs
@@ -213,6 +158,18 @@ class Workspace:
             return evaluate(
                 BuildInputs.of(run, settings, self.layout.scratch, progress or Progress(), usable_cores()), only
             )
+
+    def report(
+        self,
+        output: str | os.PathLike[str] = "report.html",
+        *,
+        cohort: "Definition | None" = None,
+        versus: "Definition | None" = None,
+    ) -> Path:
+        """Write one HTML file about the run, or about a cohort against `versus` or everybody else."""
+        from psev.app.report.contents import report
+
+        return report(self.run, output, cohort=cohort, versus=versus)
 
     def export(
         self, what: str, output: str | os.PathLike[str] | None = None, *, progress: Progress | None = None
@@ -226,9 +183,11 @@ class Workspace:
 
     def warm_up(self) -> None:
         """Open the run and load the compiled path search, so that no query waits for either."""
+        from psev.app.queries.paths import paths
+
         run = self.run
         first = run.graph.ids[run.psevs.entry_points[0].node]
-        paths.paths(run, first, first)
+        paths(run, first, first)
         self._warm_run = run.id
 
     def has_at_hand(self, *nodes: str) -> bool:

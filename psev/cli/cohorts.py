@@ -6,17 +6,29 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, BadParameter, Option, Typer
 
 import psev
-from psev.cli.options import HERE, Format, Known, Limit, NodeType, Offset, WorkspaceFolder, cohort_from
+from psev.cli.options import (
+    COHORT_HELP,
+    HERE,
+    Direct,
+    Exclude,
+    Format,
+    Known,
+    Limit,
+    NodeType,
+    Offset,
+    Versus,
+    WorkspaceFolder,
+    cohort_from,
+)
 from psev.cli.output import Bars, say, show
-from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_LIMIT
+from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_LIMIT, DEFAULT_PATHS_EACH
 
 if TYPE_CHECKING:
     from psev.app.queries.results import Result
 
 commands = Typer()
 
-_COHORT = "A code, prefix or node; JSON; a .json file; or a table of people."
-Within = Annotated[str | None, Option(help=f"Keep these patients. {_COHORT}")]
+Within = Annotated[str | None, Option(help=f"Keep these patients. {COHORT_HELP}")]
 Adjust = Annotated[str, Option(help="What to compare within, with commas; or `none`.")]
 WithoutDefining = Annotated[bool, Option("--without-defining", help="Leave out the criteria's own entry points.")]
 GeneList = Annotated[str | None, Option(help="Test this gene set: symbols with commas, or a file that lists them.")]
@@ -27,8 +39,8 @@ _ADJUSTED = "record_size,age,sex"
 
 @commands.command()
 def cohort(
-    cohort: Annotated[str, Argument(help=_COHORT)],
-    versus: Annotated[str | None, Option(help="A second cohort.  [default: everybody else]")] = None,
+    cohort: Annotated[str, Argument(help=COHORT_HELP)],
+    versus: Versus = None,
     type: NodeType = None,
     score: Annotated[
         Literal["effect", "z", "value"] | None, Option(help="What to order by.  [default: effect]")
@@ -42,13 +54,16 @@ def cohort(
     direction: Direction = None,
     count: Annotated[bool, Option("--count", help="Only count and describe its patients.")] = False,
     explain: Annotated[str | None, Option(metavar="NODE", help="Say why this node scores as it does.")] = None,
+    paths: Annotated[int, Option(min=0, help="With --explain, paths per entry point.")] = DEFAULT_PATHS_EACH,
+    direct: Direct = True,
+    exclude: Exclude = None,
     known: Known = None,
     limit: Annotated[int | None, Option(min=0, help="How many items to show.")] = None,
     offset: Offset = 0,
     format: Format = "table",
     workspace: WorkspaceFolder = HERE,
 ) -> None:
-    """The nodes that mark any group of patients, with effect sizes and false discovery rates."""
+    """The nodes that mark any group of patients. Each has an effect size and a false discovery rate."""
     opened, definition = psev.Workspace(workspace), cohort_from(cohort)
     shared: dict[str, Any] = {
         "versus": versus and cohort_from(versus),
@@ -61,6 +76,7 @@ def cohort(
     if count:
         result = opened.count_cohort(definition)
     elif explain:
+        shared |= {"paths": paths, "direct": direct, "exclude": exclude or ()}
         result = opened.explain_cohort(
             definition, explain, limit=DEFAULT_CARRIERS if limit is None else limit, **shared
         )
@@ -133,7 +149,7 @@ def signatures(
     """Write each patient's own vector, as features for prediction."""
     within, dated = cohort and cohort_from(cohort), index and cohort_from(index)
     opened = psev.Workspace(workspace)
-    say(str(opened.signatures(output, types=type or ["Gene"], cohort=within, index=dated, gap=gap, progress=Bars())))
+    say(str(opened.signatures(output, type=type or ["Gene"], cohort=within, index=dated, gap=gap, progress=Bars())))
 
 
 def _gene_set(genes: str | None, trait: str | None, direction: str | None) -> dict[str, object] | None:

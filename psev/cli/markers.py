@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, BadParameter, Option, Typer
 
 import psev
-from psev.cli.options import HERE, WorkspaceFolder, cohort_from
+from psev.cli.options import COHORT_HELP, HERE, WorkspaceFolder, cohort_from
 from psev.cli.output import show
 from psev.core.limits import MAX_LIMIT
 
@@ -16,9 +16,7 @@ commands = Typer()
 @commands.command()
 def markers(
     name: Annotated[str | None, Argument(help="A stored study. Leave it out to list them, or for a new one.")] = None,
-    cases: Annotated[
-        str | None, Option(help="A code, prefix or node; JSON; a .json file; or a table of people.")
-    ] = None,
+    cases: Annotated[str | None, Option(help=COHORT_HELP)] = None,
     controls: Annotated[str | None, Option(help="The same. The paper's were healthy people.")] = None,
     before_diagnosis: Annotated[
         bool | None, Option(help="Whether a case's results count only before the diagnosis.  [default: yes]")
@@ -32,7 +30,7 @@ def markers(
     format: Annotated[Literal["table", "csv", "json", "graphml"], Option(help="JSON is the REST reply.")] = "table",
     workspace: WorkspaceFolder = HERE,
 ) -> None:
-    """The lab measurements that mark a disease: networks, ranks and shared genes."""
+    """The lab measurements that mark a disease. With networks, ranks and shared genes."""
     from psev.app.models.markers.results import MarkerStudy
 
     given = {

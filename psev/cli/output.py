@@ -19,17 +19,25 @@ def say(text: str) -> None:
 
 
 def show(result: "Result", format: str) -> None:
-    if format != "table":
-        sys.stdout.buffer.write(result.to_json() + b"\n" if format == "json" else result.to_csv().encode())
-    notes = [*([result.notice] if result.notice else []), *result.remarks()]
+    if format == "table":
+        for section in result.sections():
+            _show_tables(section)
+        return
+    sys.stdout.buffer.write(result.to_json() + b"\n" if format == "json" else result.to_csv().encode())
     if format == "csv":
-        say("\n".join(notes))
-    elif format == "table":
-        tables, total = result.tables(), getattr(result, "total", 0)
-        rows = tables[-1] if tables else []
-        more = [f"{len(rows):,} of {total:,} shown; see --limit and --offset."] if total > len(rows) else []
-        text = _printable("\n".join([*notes, *(line for table in tables for line in _table(table)), *more]))
-        print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
+        say("\n".join(_notes(result)))
+
+
+def _notes(result: "Result") -> list[str]:
+    return [*([result.notice] if result.notice else []), *result.remarks()]
+
+
+def _show_tables(result: "Result") -> None:
+    tables, total = result.tables(), getattr(result, "total", 0)
+    rows = tables[-1] if tables else []
+    more = [f"{len(rows):,} of {total:,} shown; see --limit and --offset."] if total > len(rows) else []
+    text = _printable("\n".join([*_notes(result), *(line for table in tables for line in _table(table)), *more]))
+    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
 
 
 def _table(rows: list[dict[str, Any]]) -> Iterator[str]:

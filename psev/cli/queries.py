@@ -1,133 +1,52 @@
-"""The commands that ask the current run something."""
+"""A command for each query whose line in the registry has a summary, with the query's own options."""
 
-import sys
-from typing import Annotated, Literal
+import inspect
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
+from typer.core import TyperCommand
+from typer.main import get_command
 
 import psev
-from psev.cli.options import HERE, Direct, Exclude, Format, Known, Limit, NodeText, NodeType, Offset, WorkspaceFolder
+from psev.app.queries.query import Parameter
+from psev.app.queries.registry import QUERIES
+from psev.cli.options import HERE, Format, WorkspaceFolder
 from psev.cli.output import show
-from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_LIMIT, DEFAULT_PATHS, DEFAULT_PATHS_EACH
 
 commands = Typer()
 
 
-@commands.command()
-def rank(
-    node: NodeText,
-    type: NodeType = None,
-    score: Annotated[Literal["z", "value"], Option(help="What to order by.")] = "z",
-    known: Known = None,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-    format: Format = "table",
-    workspace: WorkspaceFolder = HERE,
-) -> None:
-    """The genes, pathways, drugs and other nodes that mark a condition."""
-    show(psev.Workspace(workspace).rank(node, type=type, score=score, known=known, limit=limit, offset=offset), format)
+class _Placeholder(TyperCommand):
+    """Stands for a query until that is run, so that `psev --help` imports none."""
+
+    def make_context(self, info_name: str | None, *args: Any, **kwargs: Any) -> Any:
+        return _command(str(self.name)).make_context(info_name, *args, **kwargs)
 
 
-@commands.command()
-def similar(
-    node: NodeText,
-    space: Annotated[
-        Literal["psev", "d2d", "dag2d"], Option(help="PSEVs; diagnoses by what they come with; or those and genes.")
-    ] = "psev",
-    type: Annotated[str | None, Option(help="A node type, `Code` or `all`.  [default: the query's own]")] = None,
-    known: Known = None,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-    format: Format = "table",
-    workspace: WorkspaceFolder = HERE,
-) -> None:
-    """The conditions, codes, genes or other entry points most like one."""
-    opened = psev.Workspace(workspace)
-    show(opened.similar(node, space=space, type=type, known=known, limit=limit, offset=offset), format)
+def _command(name: str) -> Any:
+    method = name.replace("-", "_")
+    query, app = QUERIES[method], Typer(add_completion=False, rich_markup_mode=None)
+
+    def ask(*, format: Format = "table", workspace: WorkspaceFolder = HERE, **given: Any) -> None:
+        options = {name: value for name, value in given.items() if value is not None}
+        show(getattr(psev.Workspace(workspace), method)(**options), format)
+
+    *shared, _ = inspect.signature(ask).parameters.values()
+    declared = [*map(_declared, query.parameters()), *shared]
+    ask.__signature__ = inspect.Signature(declared)  # type: ignore[attr-defined]
+    ask.__annotations__ = {each.name: each.annotation for each in declared}
+    app.command(name, help=query.description)(ask)
+    return get_command(app)
 
 
-@commands.command()
-def explain(
-    source: NodeText,
-    target: NodeText,
-    method: Annotated[Literal["exact", "paper"], Option(help="Exact shares, or the paper's variant.")] = "exact",
-    paths: Annotated[int, Option(help="Paths per entry point.")] = DEFAULT_PATHS_EACH,
-    direct: Direct = True,
-    exclude: Exclude = None,
-    limit: Limit = DEFAULT_CARRIERS,
-    offset: Offset = 0,
-    format: Format = "table",
-    workspace: WorkspaceFolder = HERE,
-) -> None:
-    """Why the target scores as it does in the source's PSEV."""
-    result = psev.Workspace(workspace).explain(
-        source, target, method=method, paths=paths, direct=direct, exclude=exclude or (), limit=limit, offset=offset
-    )
-    show(result, format)
+def _declared(parameter: Parameter) -> inspect.Parameter:
+    help = parameter.about.text
+    if parameter.is_repeatable:
+        return parameter.declared(Annotated[list[str] | None, Option(help=help)], None)
+    place = Argument(help=help) if parameter.is_subject else Option(help=help, min=0 if parameter.type is int else None)
+    return parameter.declared(Annotated[parameter.type, place], parameter.default)
 
 
-@commands.command()
-def paths(
-    source: NodeText,
-    target: NodeText,
-    direct: Direct = True,
-    exclude: Exclude = None,
-    limit: Limit = DEFAULT_PATHS,
-    offset: Offset = 0,
-    format: Format = "table",
-    workspace: WorkspaceFolder = HERE,
-) -> None:
-    """The shortest paths between two nodes, the likeliest walk first."""
-    opened = psev.Workspace(workspace)
-    show(opened.paths(source, target, direct=direct, exclude=exclude or (), limit=limit, offset=offset), format)
-
-
-@commands.command()
-def entry_points(
-    type: NodeType = None,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-    format: Format = "table",
-    workspace: WorkspaceFolder = HERE,
-) -> None:
-    """The nodes that have a PSEV, those with most patients first."""
-    show(psev.Workspace(workspace).entry_points(type=type, limit=limit, offset=offset), format)
-
-
-@commands.command()
-def nodes(
-    q: Annotated[str, Argument(metavar="TEXT", help="An id, a code or part of a name.")] = "",
-    type: NodeType = None,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-    format: Format = "table",
-    workspace: WorkspaceFolder = HERE,
-) -> None:
-    """Search the graph's nodes."""
-    show(psev.Workspace(workspace).nodes(q, type=type, limit=limit, offset=offset), format)
-
-
-@commands.command()
-def code(
-    code: Annotated[str, Argument(help="Such as ICD10CM:E11.9.")],
-    format: Format = "table",
-    workspace: WorkspaceFolder = HERE,
-) -> None:
-    """An EHR code's nodes, and the route to each."""
-    show(psev.Workspace(workspace).code(code), format)
-
-
-@commands.command()
-def coverage(
-    system: Annotated[str | None, Option(help="Keep one code system, such as ICD10CM.")] = None,
-    sssom: Annotated[bool, Option("--sssom", help="Print an SSSOM file to correct and feed back.")] = False,
-    limit: Limit = DEFAULT_LIMIT,
-    offset: Offset = 0,
-    format: Format = "table",
-    workspace: WorkspaceFolder = HERE,
-) -> None:
-    """What the mapping reached, what it lost, and the commonest unmapped codes."""
-    if sssom:
-        sys.stdout.buffer.write(psev.Workspace(workspace).sssom().encode())
-    else:
-        show(psev.Workspace(workspace).coverage(system=system, limit=limit, offset=offset), format)
+for _name, _query in QUERIES.items():
+    if _query.summary:
+        commands.command(_name.replace("_", "-"), cls=_Placeholder, help=_query.summary)(lambda: None)

@@ -1,4 +1,4 @@
-"""Runs and recomputes."""
+"""The commands that renew, check and undo runs."""
 
 import logging
 import signal
@@ -8,9 +8,8 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 import psev
-from psev.cli.options import HERE, Format, Limit, Offset, WorkspaceFolder
+from psev.cli.options import HERE, AllowDrop, Format, Limit, Offset, Threads, WorkspaceFolder
 from psev.cli.output import Bars, say, show
-from psev.cli.workspaces import AllowDrop, Threads
 from psev.core.errors import BusyError, PsevError, StoreError
 from psev.core.limits import DEFAULT_LIMIT
 
@@ -97,3 +96,15 @@ def runs(
         show(opened.compare_runs(*ids or (), limit=limit, offset=offset), format)
     else:
         show(opened.runs(limit=limit, offset=offset), format)
+
+
+@commands.command()
+def evaluate(
+    only: Annotated[
+        list[str] | None, Option(help="A group of experiments, such as disease-genes or embeddings. Repeatable.")
+    ] = None,
+    format: Format = "table",
+    workspace: WorkspaceFolder = HERE,
+) -> None:
+    """Run the papers' experiments, with their controls. The figures are stored with the run."""
+    show(psev.Workspace(workspace).evaluate(only=only, progress=Bars()), format)

@@ -1,19 +1,21 @@
 """The commands that make, fill and serve a workspace."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 import psev
-from psev.cli.options import HERE, Host, Port, WorkspaceFolder
+from psev.cli.options import HERE, AllowDrop, Format, Limit, Offset, Threads, WorkspaceFolder
 from psev.cli.output import Bars, say, show
+from psev.core.limits import DEFAULT_LIMIT
 
 commands = Typer()
 
-Threads = Annotated[int | None, Option(min=1, help="Changes no result.  [default: every core]")]
-AllowDrop = Annotated[bool, Option("--allow-drop", help="Accept a run with far fewer patients, or less coverage.")]
+Host = Annotated[str, Option(help="Any address but loopback needs PSEV_READER_KEY.")]
+Port = Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")]
 
 _FIRST_CONDITION = "type 2 diabetes mellitus"
 
@@ -34,7 +36,7 @@ def demo(
     host: Host = "127.0.0.1",
     port: Port = 8000,
 ) -> None:
-    """Make a workspace, build it, print a first result and serve it."""
+    """Make and build a workspace, show a result, and serve it."""
     from psev.app.demo import write_demo
 
     folder = workspace or Path(f"psev-demo-{name}")
@@ -45,6 +47,39 @@ def demo(
     say(f"\nAsk why: psev explain '{_FIRST_CONDITION}' FTO --workspace {shlex.quote(str(folder))}")
     if serving:
         serve(folder, host, port)
+
+
+@commands.command()
+def fetch(
+    datasets: Annotated[
+        list[str] | None,
+        Argument(metavar="[DATASET]...", help="hetionet, vocabularies, gwas, gwas-2015, nhds, nhanes.  [default: all]"),
+    ] = None,
+    workspace: Annotated[
+        Path | None, Option("--workspace", "-w", metavar="DIR", help="Fill the sources folder of this workspace.")
+    ] = None,
+    sources: Annotated[Path | None, Option(metavar="DIR", help="Fill this folder instead.")] = None,
+    mirror: Annotated[
+        str | None, Option(metavar="URL", help="Download from here, not from the publishers. Also PSEV_MIRROR.")
+    ] = None,
+) -> None:
+    """Fill the sources folder with public files. It can be copied to a machine with no internet."""
+    from psev.app import fetch as app
+
+    folder = sources or app.sources_of(workspace)
+    say(str(app.fetch(*datasets or (), sources=folder, mirror=mirror, progress=Bars(), announce=say)))
+
+
+@commands.command()
+def init(
+    path: Annotated[Path, Argument(help="A file or folder of records.")], workspace: WorkspaceFolder = HERE
+) -> None:
+    """Look at an extract and write a commented psev.toml for it."""
+    from psev.app.init import init
+
+    say(str(init(path, workspace)))
+    option = "" if workspace == HERE else f" --workspace {shlex.quote(str(workspace))}"
+    say(f"Read it, then run `psev load{option}` and `psev build{option}`.")
 
 
 @commands.command()
@@ -63,6 +98,22 @@ def build(workspace: WorkspaceFolder = HERE, threads: Threads = None, allow_drop
 
 
 @commands.command()
+def coverage(
+    system: Annotated[str | None, Option(help="Keep one code system, such as ICD10CM.")] = None,
+    sssom: Annotated[bool, Option("--sssom", help="Print an SSSOM file to correct and feed back.")] = False,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+    format: Format = "table",
+    workspace: WorkspaceFolder = HERE,
+) -> None:
+    """What the mapping reached, and what it lost."""
+    if sssom:
+        sys.stdout.buffer.write(psev.Workspace(workspace).sssom().encode())
+    else:
+        show(psev.Workspace(workspace).coverage(system=system, limit=limit, offset=offset), format)
+
+
+@commands.command()
 def serve(
     workspace: WorkspaceFolder = HERE,
     host: Host = "127.0.0.1",
@@ -72,7 +123,7 @@ def serve(
     max_heavy: Annotated[int, Option(min=1, help="How many cohort queries run at once. Others wait.")] = 2,
     access_log: Annotated[bool, Option("--access-log", help="Log each request's route, status and time.")] = False,
 ) -> None:
-    """Serve the current run over REST."""
+    """Serve the current run over REST, with the explorer."""
     from psev.api import server
 
     server.serve(

@@ -25,7 +25,7 @@ def solved(workspace, nodes):
 
 
 def test_the_file_holds_each_patients_own_walk(exact, tmp_path):
-    report = exact.signatures(tmp_path / "all.parquet", types=["Gene", "diseases"])
+    report = exact.signatures(tmp_path / "all.parquet", type=["Gene", "diseases"])
     frame = pd.read_parquet(report.path).set_index("person")
     assert stat.S_IMODE(report.path.stat().st_mode) == 0o600
     assert frame.shape == (300, 1 + 12 + 6)

@@ -104,18 +104,18 @@ def test_what_a_text_names(planted):
 
 
 def test_a_map_is_repeatable_and_keeps_groups_together(planted):
-    points = {point.id: point for point in planted.embedding_map(space="dag2d").items}
-    assert Workspace(planted.path).embedding_map(space="dag2d").items == list(points.values())
+    points = {point.id: point for point in planted.map(space="dag2d").items}
+    assert Workspace(planted.path).map(space="dag2d").items == list(points.values())
     for codes in GROUPS.values():
         own = points[codes[0]]
         assert set(sorted(CODES, key=lambda code: np.hypot(points[code].x - own.x, points[code].y - own.y))[:5]) == set(
             codes
         )
-    genes = planted.embedding_map(space="dag2d", type="Gene")
+    genes = planted.map(space="dag2d", type="Gene")
     assert genes.total == 6 and all(point == points[point.id] for point in genes.items)
     groups = [points[id].group for id in ("DOID:9352", "NCBIGene:3", "LOCAL:IRON")]
     assert groups == ["Endocrine and metabolic", "Respiratory", "Code"]
-    assert {point.id for point in planted.embedding_map(type="Disease").items} == {*GROUPS, "UMLS:C2"}
+    assert {point.id for point in planted.map(type="Disease").items} == {*GROUPS, "UMLS:C2"}
 
 
 def test_chapters():
@@ -133,14 +133,14 @@ def test_rest_and_the_command_line_give_pythons_answer_without_the_records(plant
     assert "relative risk" in psev("similar", "250.00", "--space", "d2d", cwd=folder).stdout
     with serving(*PSEV, "serve", cwd=folder) as (client, _):
         assert client.get("/v1/similar/asthma?space=dag2d&type=Gene").json() == wanted
-        assert client.get("/v1/map?space=d2d").content == planted.embedding_map(space="d2d").to_json()
+        assert client.get("/v1/map?space=d2d").content == planted.map(space="d2d").to_json()
         assert client.get(f"/v1/similar/{RARE}?space=d2d").status_code == 404
         for refused in ("/v1/map?space=d2d&type=Gene", "/v1/map?space=other", "/v1/map?type=Code"):
             assert client.get(refused).status_code in (400, 422)
 
 
 def test_a_query_loads_no_heavy_library(planted):
-    script = "w = psev.Workspace(); w.similar('asthma', space='d2d'); w.embedding_map(space='d2d'); print(*sys.modules)"
+    script = "w = psev.Workspace(); w.similar('asthma', space='d2d'); w.map(space='d2d'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", f"import psev, sys; {script}"], cwd=planted.path, text=True)
     assert not {"scipy", "numba", "pandas", "gensim", "duckdb"} & set(loaded.split())
 
@@ -154,7 +154,7 @@ def test_every_format_holds_the_served_vectors(planted, tmp_path, space):
     keyed = KeyedVectors.load(str(tmp_path / "keyedvectors/vectors.kv"))
     assert list(table.id) == keyed.index_to_key == [key.replace("%20", " ") for key in text.index_to_key]
     assert np.array_equal(np.stack(table.vector), keyed.vectors) and np.array_equal(text.vectors, keyed.vectors)
-    assert set(table.id) == {point.id for point in planted.embedding_map(space=space).items}
+    assert set(table.id) == {point.id for point in planted.map(space=space).items}
     if space == "psev":
         dimensions, served = pd.read_csv(tmp_path / "parquet/dimensions.csv"), planted.vector("asthma", score="z")
         assert list(dimensions.id) == served.ids

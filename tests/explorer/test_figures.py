@@ -30,7 +30,7 @@ QUESTIONS = {
     "explain cohort": lambda ws: ws.explain_cohort("asthma", "IL13"),
     "trend": lambda ws: ws.trend("BMI"),
     "signature": lambda ws: ws.signature([{"code": "ICD10CM:E11.9"}]),
-    "map": lambda ws: ws.embedding_map(),
+    "map": lambda ws: ws.map(),
     "heatmap": lambda ws: ws.heatmap(),
     "markers": lambda ws: ws.markers("diabetes"),
     "evaluation": lambda ws: ws.evaluation(),

@@ -102,7 +102,10 @@ def test_an_unknown_node_gets_the_closest_matches(clinic):
 
 @pytest.mark.parametrize(
     ("command", "unwanted"),
-    [("--help", {"numpy", "pydantic"}), ("rank DOID:1", {"numba", "scipy", "pandas", "duckdb", "fastapi"})],
+    [
+        ("--help", {"numpy", "pydantic"}),
+        ("rank DOID:1", {"numba", "scipy", "pandas", "duckdb", "fastapi", "psev.core.sections"}),
+    ],
 )
 def test_a_command_imports_only_what_it_needs(clinic, command, unwanted):
     arguments = [sys.executable, "-X", "importtime", "-m", "psev", *command.split()]

@@ -28,10 +28,10 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
     """
 
     def __init__(
-        self, workspace: str | os.PathLike[str] | Workspace = ".", types: Sequence[str] = ("Gene",), gap: int = 0
+        self, workspace: str | os.PathLike[str] | Workspace = ".", type: str | Sequence[str] = "Gene", gap: int = 0
     ) -> None:
         self.workspace = workspace
-        self.types = types
+        self.type = type
         self.gap = gap
 
     def fit(self, X: Any, y: object = None) -> Self:
@@ -51,7 +51,7 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         return batches[0] if len(batches) == 1 else np.concatenate(batches)
 
     def get_feature_names_out(self, input_features: object = None) -> Any:
-        return np.array(Features(self._run(), self.types, self.gap).ids, object)
+        return np.array(Features(self._run(), self.type, self.gap).ids, object)
 
     def _run(self) -> Run:
         current = self.workspace_.run
@@ -66,7 +66,7 @@ class SignatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[mis
         if frame.shape[1] != self.n_features_in_:
             raise QueryError("X has index dates in only one of fit and transform.", "Give them to both, or to neither.")
         days = _days(frame.iloc[:, 1].astype(str)) if frame.shape[1] == 2 else None
-        return (batch.T for _, _, batch in Features(run, self.types, self.gap).batches(people, days))
+        return (batch.T for _, _, batch in Features(run, self.type, self.gap).batches(people, days))
 
 
 def _days(texts: "pd.Series[str]") -> Floats:

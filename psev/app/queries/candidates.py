@@ -1,11 +1,11 @@
 """Genes not yet linked to a condition."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
+from psev.app.queries.parameters import About, Exclude, Limit, Offset
 from psev.app.queries.paths import Path, PathFinder
 from psev.app.queries.results import Documented, NodeLabel, Page, check_choice, check_range, flat, page
 from psev.app.storage.run import Run
@@ -83,19 +83,18 @@ class Candidates(Page):
 
 def candidates(
     run: Run,
-    node: str,
+    node: Annotated[str, About("A disease, symptom or side effect by id or name, or a diagnosis code.", "DOID:2377")],
     *,
-    ranker: Ranker = "discovery",
-    known: bool = False,
-    paths: int = 1,
-    exclude: Sequence[str] = (),
-    limit: int = DEFAULT_LIMIT,
-    offset: int = 0,
+    ranker: Annotated[Ranker, About("What later studies tend to find, or what the graph alone says.")] = "discovery",
+    known: Annotated[bool, About("Rank the genes that are already linked instead.")] = False,
+    paths: Annotated[int, About("Paths per gene.", most=MAX_PATHS_EACH)] = 1,
+    exclude: Exclude = (),
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
 ) -> Candidates:
     """The genes that no edge joins to a disease, symptom, side effect or EHR code, best first.
 
     `discovery` ranks by what later studies tend to find; `graph` reads no link of the condition or of the gene.
-    `known=True` ranks the linked genes instead.
 
     >>> workspace.candidates("asthma").to_pandas()
     """

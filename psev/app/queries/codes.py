@@ -1,14 +1,16 @@
-"""Where an EHR code leads. The answer comes from the code book, and is the same whoever has the code."""
+"""EHR codes: the common ones by their words, and where one leads."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from psev.app.queries.lookup import find_codes, tidy
 from psev.app.queries.nodes import FoundNode, found_node
-from psev.app.queries.results import Result, flat
+from psev.app.queries.parameters import About, Limit, Offset
+from psev.app.queries.results import Documented, Page, Result, flat, page
 from psev.app.storage.run import Run
 from psev.core.codes import nearest_listed
 from psev.core.errors import AmbiguousError, NotFoundError
+from psev.core.limits import DEFAULT_LIMIT
 
 
 @dataclass
@@ -36,8 +38,8 @@ class Code(Result):
         return [f"{called} maps to {'these nodes' if self.nodes else 'no node'}{parent}."]
 
 
-def code(run: Run, code: str) -> Code:
-    """A code's nodes, and the route to each."""
+def code(run: Run, code: Annotated[str, About("Such as ICD10CM:E11.9.", "ICD10CM:E11.9")]) -> Code:
+    """A code's nodes, and the route to each. The answer is the same whoever has the code."""
     found = find_codes(run, tidy(code))
     if not found:
         remedy = "Write it with its system, as in ICD10CM:E11.9, or link it in an SSSOM file under [mapping]."
@@ -54,3 +56,32 @@ def code(run: Run, code: str) -> Code:
     return Code(
         run.id, run.notice, code, run.codebook.descriptions.get(code), listed if listed != code else None, nodes
     )
+
+
+@dataclass
+class CommonCode(Documented):
+    code: str
+    description: str | None
+    is_measurement: bool
+
+
+@dataclass
+class CommonCodes(Page):
+    items: list[CommonCode]
+
+
+def codes(
+    run: Run,
+    q: Annotated[str, About("Words of a code or of its description.", "glucose")] = "",
+    *,
+    measurements: Annotated[bool, About("Keep the measurements.")] = False,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> CommonCodes:
+    """The codes that at least `min_patients` people have, or have an abnormal result of, the commonest first."""
+    words, found = tidy(q).casefold().split(), {}
+    for seen in sorted([*run.coverage.mapped, *run.coverage.unmapped], key=lambda each: (-each.patients, each.code)):
+        text = f"{seen.code} {seen.description or ''}".casefold()
+        if (seen.outcome or not measurements) and all(word in text for word in words):
+            found[seen.code] = CommonCode(seen.code, seen.description, bool(seen.outcome))
+    return CommonCodes(run.id, run.notice, len(found), list(found.values())[page(limit, offset)])

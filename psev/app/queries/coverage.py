@@ -1,9 +1,10 @@
 """What was mapped, and what was lost."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from psev.app.models.coverage.stored import Loss, Reach, SeenCode
+from psev.app.queries.parameters import About, Limit, Offset
 from psev.app.queries.results import Page, flat, page, to_delimited
 from psev.app.storage.run import Run
 from psev.core.codebook import HIGH, LOW, OWN_ROUTE, as_exported
@@ -46,7 +47,13 @@ class Coverage(Page):
         return [shares, [{"unmapped code": each.code} | flat(each, without=["code"]) for each in self.items]]
 
 
-def coverage(run: Run, *, system: str | None = None, limit: int = DEFAULT_LIMIT, offset: int = 0) -> Coverage:
+def coverage(
+    run: Run,
+    *,
+    system: Annotated[str | None, About("Keep one code system.", "ICD10CM")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Coverage:
     """The share of rows, codes and patients that reach a node, and the commonest codes that do not."""
     stored, wanted = run.coverage, system and system_name(system)
     overall, *parts = stored.reach

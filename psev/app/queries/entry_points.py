@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from psev.app.queries.parameters import Limit, NodeType, Offset
 from psev.app.queries.results import NodeLabel, Page, flat, page
 from psev.app.storage.run import Run
 from psev.core.identifiers import SIDE_EFFECT
@@ -37,7 +38,7 @@ class EntryPoints(Page):
         return [flat(item, without=["note"]) for item in self.items]
 
 
-def entry_points(run: Run, *, type: str | None = None, limit: int = DEFAULT_LIMIT, offset: int = 0) -> EntryPoints:
+def entry_points(run: Run, *, type: NodeType = None, limit: Limit = DEFAULT_LIMIT, offset: Offset = 0) -> EntryPoints:
     """The nodes that have a PSEV, those with most patients first."""
     span, stored = run.graph.span(type), run.psevs.entry_points
     rows = [row for row, each in enumerate(stored) if span.start <= each.node < span.stop]

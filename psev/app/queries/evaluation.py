@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 from weakref import WeakKeyDictionary
 
 from psev.app.evaluation.figures import Experiment, Figure, Skipped
 from psev.app.evaluation.heatmap import LINKED_DISEASES, Picture
 from psev.app.evaluation.stored import Group, read_groups
+from psev.app.queries.parameters import About
 from psev.app.queries.results import Page, Result, check_choice, flat
 from psev.app.storage.run import Run
 from psev.core.errors import NotFoundError, TooLittleDataError
@@ -37,7 +38,6 @@ class Evaluation(Page):
         return [f"Skipped {each.id}: {each.reason}" for each in self.skipped]
 
     def sections(self) -> Iterator[Result]:
-        """What a terminal shows, one after the other."""
         for each in self.items:
             yield _Section(self.run, None, [f"\n{each.title} ({each.id})", each.description, *each.notes], each.figures)
         yield _Section(self.run, None, ["", *self.remarks(), *filter(None, [self.notice])], [])
@@ -100,7 +100,9 @@ class Heatmap(Picture, Result):
         return [rows]
 
 
-def evaluation(run: Run, *, only: Sequence[str] | None = None) -> Evaluation:
+def evaluation(
+    run: Run, *, only: Annotated[Sequence[str], About("A group of experiments to keep. Repeatable.")] = ()
+) -> Evaluation:
     """The figures that `psev evaluate` stored with the run, or `only` those of some groups.
 
     >>> workspace.evaluation(only=["disease-genes"]).to_pandas()
@@ -135,7 +137,9 @@ def named_groups(groups: dict[str, Group], only: Sequence[str] | None) -> list[s
     return [name for name in groups if name in map(group_of.get, names)]
 
 
-def heatmap(run: Run, *, edges: Edges = "intact") -> Heatmap:
+def heatmap(
+    run: Run, *, edges: Annotated[Edges, About("`deleted`, as in the paper, needs `psev evaluate`.")] = "intact"
+) -> Heatmap:
     """Diseases and genes, clustered by the genes' ranks. That with the edges `deleted` needs `psev evaluate`."""
     check_choice("edges", edges, get_args(Edges))
     picture = _served_picture(run) if edges == "intact" else read_groups(run).get("clusters", Group()).picture

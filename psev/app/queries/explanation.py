@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
 from psev.app.queries.entry_points import EntryPoint, entry_point
 from psev.app.queries.lookup import find_entry_point, find_node
+from psev.app.queries.parameters import About, Direct, Exclude, Limit, NodeText, Offset, Target
 from psev.app.queries.paths import Path, PathFinder
 from psev.app.queries.ranking import links_to_any
 from psev.app.queries.results import NodeLabel, Page, check_choice, check_range, page
@@ -79,15 +80,15 @@ class Explanation(Shares):
 
 def explain(
     run: Run,
-    source: str,
-    target: str,
+    source: NodeText,
+    target: Target,
     *,
-    method: Method = "exact",
-    paths: int = DEFAULT_PATHS_EACH,
-    direct: bool = True,
-    exclude: Sequence[str] = (),
-    limit: int = DEFAULT_CARRIERS,
-    offset: int = 0,
+    method: Annotated[Method, About("Exact shares, or the paper's variant.")] = "exact",
+    paths: Annotated[int, About("Paths per entry point.", most=MAX_PATHS_EACH)] = DEFAULT_PATHS_EACH,
+    direct: Direct = True,
+    exclude: Exclude = (),
+    limit: Limit = DEFAULT_CARRIERS,
+    offset: Offset = 0,
 ) -> Explanation:
     """The entry points that lift `target` in the PSEV of `source`, each with up to `paths` paths.
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from threading import Lock
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 from psev.app.models.embeddings.stored import CODE, embeddings_of
 from psev.app.queries.chapters import chapter_of
 from psev.app.queries.embedded_lookup import items_of_type
-from psev.app.queries.neighbours import SPACES, Space, entry_points_of_type
+from psev.app.queries.neighbours import SPACES, InSpace, Space, entry_points_of_type
+from psev.app.queries.parameters import About, Limit, Offset
 from psev.app.queries.results import NodeLabel, Page, check_choice, page
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats, Ints
@@ -46,7 +47,12 @@ _drawing = Lock()
 
 
 def embedding_map(
-    run: Run, *, space: Space = "psev", type: str | None = None, limit: int = MAX_LIMIT, offset: int = 0
+    run: Run,
+    *,
+    space: InSpace = "psev",
+    type: Annotated[str | None, About("Keep one node type, or `Code`.", "Disease")] = None,
+    limit: Limit = MAX_LIMIT,
+    offset: Offset = 0,
 ) -> Map:
     """A space in two dimensions, the commonest items first. An item has the same place whatever the `type`."""
     check_choice("space", space, SPACES)

@@ -1,13 +1,14 @@
 """What is near something: among the PSEVs here, and in D2D or DAG2D through `embedded`."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 
 from psev.app.queries.embedded import EmbeddedNeighbours, embedded_neighbours
 from psev.app.queries.entry_points import EntryPoint, entry_point
 from psev.app.queries.lookup import find_entry_point
+from psev.app.queries.parameters import About, Known, Limit, NodeText, Offset
 from psev.app.queries.results import NodeLabel, Page, check_choice, page
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools
@@ -17,6 +18,7 @@ from psev.engine.psev.scores import best
 
 Space = Literal["psev", "d2d", "dag2d"]
 SPACES = get_args(Space)
+InSpace = Annotated[Space, About("PSEVs; diagnoses by what they come with; or those and genes.")]
 
 
 @dataclass
@@ -43,13 +45,13 @@ class Neighbours(Page):
 
 def similar(
     run: Run,
-    node: str,
+    node: NodeText,
     *,
-    space: Space = "psev",
-    type: str | None = None,
-    known: bool | None = None,
-    limit: int = DEFAULT_LIMIT,
-    offset: int = 0,
+    space: InSpace = "psev",
+    type: Annotated[str | None, About("A node type, `Code` or `all`. Default: the query's own.")] = None,
+    known: Known = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
 ) -> Neighbours | EmbeddedNeighbours:
     """What is nearest to something, of its own type unless `type` names another or is `all`.
 

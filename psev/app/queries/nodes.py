@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from psev.app.queries.entry_points import EntryPoint, entry_point
 from psev.app.queries.lookup import candidates, containing, find_node
+from psev.app.queries.parameters import About, Limit, NodeText, NodeType, Offset
 from psev.app.queries.paths import Edge
 from psev.app.queries.results import Documented, NodeLabel, Page, Result, flat, page
 from psev.app.storage.run import Run
@@ -47,6 +48,13 @@ class NodeDetail(FoundNode, Result):
     def rows(self) -> list[dict[str, Any]]:
         return [{field.name: getattr(self, field.name) for field in fields(FoundNode)} | self.edges]
 
+    def tables(self) -> list[list[dict[str, Any]]]:
+        return [[{"edge type": type, "edges": count} for type, count in self.edges.items()], [*map(flat, self.codes)]]
+
+    def remarks(self) -> list[str]:
+        about = f"{self.name} ({self.id}): {self.type}, with {self.degree:,} neighbours."
+        return [about, *(self.entry_point.remarks() if self.entry_point else [])]
+
 
 @dataclass
 class StatedEdge(Edge):
@@ -67,7 +75,14 @@ class Edges(Page):
         return [flat(edge) | {"neighbour": edge.neighbour.name} for edge in self.items]
 
 
-def nodes(run: Run, q: str = "", *, type: str | None = None, limit: int = DEFAULT_LIMIT, offset: int = 0) -> Nodes:
+def nodes(
+    run: Run,
+    q: Annotated[str, About("An id, a code or part of a name.", "sclerosis")] = "",
+    *,
+    type: NodeType = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Nodes:
     """Search by id, code or part of a name. With no `q`, every node, in the order of a vector."""
     span = run.graph.span(type)
     found: Sequence[int] = range(span.start, span.stop)
@@ -76,7 +91,7 @@ def nodes(run: Run, q: str = "", *, type: str | None = None, limit: int = DEFAUL
     return Nodes(run.id, run.notice, len(found), [found_node(run, node) for node in found[page(limit, offset)]])
 
 
-def node(run: Run, node: str) -> NodeDetail:
+def node(run: Run, node: NodeText) -> NodeDetail:
     """One node, with its edges counted and the codes that lead to it."""
     graph, position = run.graph, find_node(run, node)
     counts: Counter[str] = Counter()
@@ -100,7 +115,14 @@ def node(run: Run, node: str) -> NodeDetail:
     )
 
 
-def edges(run: Run, node: str, *, type: str | None = None, limit: int = DEFAULT_LIMIT, offset: int = 0) -> Edges:
+def edges(
+    run: Run,
+    node: NodeText,
+    *,
+    type: Annotated[str | None, About("Keep one edge type.", "ASSOCIATES_DaG")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
+) -> Edges:
     """A node's edges, or those of one edge type."""
     graph, position = run.graph, find_node(run, node)
     wanted = graph.edge_types([type]) if type else None

@@ -38,6 +38,7 @@ class Overview(Result):
 
 
 def overview(run: Run) -> Overview:
+    """The run's size, the models that it lacks, and a methods paragraph."""
     graph, created = run.graph, run.manifest["created"]
     entries = Counter(graph.types[each.node] for each in run.psevs.entry_points)
     types = [TypeCount(type, span.stop - span.start, entries[type]) for type, span in graph.spans.items()]

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from psev.app.queries.lookup import find_node
+from psev.app.queries.parameters import Direct, Exclude, Limit, NodeText, Offset, Target
 from psev.app.queries.results import Documented, NodeLabel, Page, check_range, page
 from psev.app.storage.run import Run
 from psev.app.storage.run_graph import RunGraph
@@ -68,13 +69,13 @@ class Paths(Page):
 
 def paths(
     run: Run,
-    source: str,
-    target: str,
+    source: NodeText,
+    target: Target,
     *,
-    direct: bool = True,
-    exclude: Sequence[str] = (),
-    limit: int = DEFAULT_PATHS,
-    offset: int = 0,
+    direct: Direct = True,
+    exclude: Exclude = (),
+    limit: Limit = DEFAULT_PATHS,
+    offset: Offset = 0,
 ) -> Paths:
     """The shortest paths, the likeliest walk first, without the `direct` edge or the edge types in `exclude`.
 

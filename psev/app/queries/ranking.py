@@ -3,12 +3,13 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
 from psev.app.queries.entry_points import EntryPoint, entry_point
 from psev.app.queries.lookup import find_entry_point
+from psev.app.queries.parameters import About, Known, Limit, NodeText, NodeType, Offset
 from psev.app.queries.results import NodeLabel, Page, Result, check_choice, page
 from psev.app.storage.run import Run
 from psev.app.storage.run_graph import RunGraph
@@ -71,13 +72,13 @@ class Vector(Result):
 
 def rank(
     run: Run,
-    node: str,
+    node: NodeText,
     *,
-    type: str | None = None,
-    score: Score = "z",
-    known: bool | None = None,
-    limit: int = DEFAULT_LIMIT,
-    offset: int = 0,
+    type: NodeType = None,
+    score: Annotated[Score, About("What to order by.")] = "z",
+    known: Known = None,
+    limit: Limit = DEFAULT_LIMIT,
+    offset: Offset = 0,
 ) -> Ranking:
     """The nodes of an entry point's PSEV, best first. `known` keeps those with links to it, or without.
 
@@ -109,7 +110,7 @@ def rank(
     return Ranking(run.id, run.notice, total, entry_point(run, row), score, items)
 
 
-def vector(run: Run, node: str, *, score: Score = "value") -> Vector:
+def vector(run: Run, node: NodeText, *, score: Score = "value") -> Vector:
     """An entry point's whole PSEV."""
     check_choice("score", score, _SCORES)
     row = find_entry_point(run, node)

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, ClassVar, get_args, get_type_hints
@@ -44,6 +44,10 @@ class Result(Documented):
     def tables(self) -> list[list[dict[str, Any]]]:
         """What a terminal shows."""
         return [self.rows()]
+
+    def sections(self) -> Iterable["Result"]:
+        """What a terminal shows one after the other, each with its own remarks and tables."""
+        return [self]
 
     def remarks(self) -> list[str]:
         """What a reader of those tables needs to be told beside them."""

@@ -90,7 +90,7 @@ def signatures(
     run: Run,
     output: str | os.PathLike[str],
     *,
-    types: Sequence[str] = ("Gene",),
+    type: str | Sequence[str] = "Gene",
     cohort: Definition | None = None,
     index: date | Definition | None = None,
     gap: int = 0,
@@ -102,7 +102,7 @@ def signatures(
     """
     from psev.app.cohorts.features import Features  # numba is slow to import.
 
-    path, features, selector = Path(output).expanduser(), Features(run, types, gap), Selector(run)
+    path, features, selector = Path(output).expanduser(), Features(run, type, gap), Selector(run)
     members = np.ones(run.records.people, bool) if cohort is None else selector.select(parsed(COHORT, cohort)).members
     days = None if index is None else selector.index_days(parsed(INDEX, index, "index"))[1]
     if days is not None:

@@ -1,4 +1,4 @@
-"""The command that writes files for other tools."""
+"""The commands that write files for people and other tools."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,10 +6,22 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import psev
-from psev.cli.options import HERE, WorkspaceFolder
+from psev.cli.options import COHORT_HELP, HERE, Versus, WorkspaceFolder, cohort_from
 from psev.cli.output import Bars, say
 
 commands = Typer()
+
+
+@commands.command()
+def report(
+    cohort: Annotated[str | None, Argument(help=f"{COHORT_HELP}  [default: report on the run]")] = None,
+    versus: Versus = None,
+    output: Annotated[Path, Option("--output", "-o", help="The file to write or replace.")] = Path("report.html"),
+    workspace: WorkspaceFolder = HERE,
+) -> None:
+    """Write one HTML file about the run or a cohort. It opens with no network."""
+    groups = {name: cohort_from(text) for name, text in (("cohort", cohort), ("versus", versus)) if text is not None}
+    say(f"Wrote {psev.Workspace(workspace).report(output, **groups)}.")
 
 
 @commands.command()
@@ -25,5 +37,5 @@ def export(
     output: Annotated[Path | None, Option("--output", "-o", help="A new folder.  [default: in the workspace]")] = None,
     workspace: WorkspaceFolder = HERE,
 ) -> None:
-    """Write files for other tools."""
+    """Write vectors or the graph for other tools."""
     say(psev.Workspace(workspace).export(what, output, progress=Bars()))
