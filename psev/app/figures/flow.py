@@ -7,6 +7,7 @@ from statistics import fmean
 
 from psev.app.figures import plot
 from psev.app.figures.plot import HIDDEN_AXIS, INK, MUTED, Json, Plot, label, note
+from psev.app.figures.words import edge_in_words, type_in_words
 from psev.app.queries.cohorts.contrast import CohortExplanation
 from psev.app.queries.explanation import Explanation, Shares
 from psev.app.queries.paths import Path, Paths, Step
@@ -120,9 +121,9 @@ def _nodes(stops: list[_Stop]) -> Iterator[Json]:
         marker = plot.mark_of(type) | {"size": 14, "line": {"color": "white", "width": 1}}
         hovers, ids = [plot.hover(stop.node.name, stop.node.id) for stop in alike], [stop.node.id for stop in alike]
         places = [stop.x for stop in alike], [stop.y for stop in alike]
-        yield plot.points(plot.type_in_words(type), *places, hovers, marker, customdata=ids, showlegend=True)
+        yield plot.points(type_in_words(type), *places, hovers, marker, customdata=ids, showlegend=True)
 
 
 def _in_words(start: NodeLabel, step: Step) -> str:
-    edges = ((plot.edge_in_words(edge.type), edge.source == start.id) for edge in (step, *step.parallel))
+    edges = ((edge_in_words(edge.type), edge.source == start.id) for edge in (step, *step.parallel))
     return ", ".join(dict.fromkeys(f"{verb} →" if is_forward else f"← {verb}" for verb, is_forward in edges))

@@ -4,12 +4,13 @@ from collections import Counter
 
 from psev.app.figures import plot
 from psev.app.figures.plot import COLOURS, HIDDEN_AXIS, INK, SYMBOLS, Json, Plot, hover, label
+from psev.app.figures.words import type_in_words
 from psev.app.queries.maps import Map, Point
-from psev.core.identifiers import GENE
+from psev.core.identifiers import DISEASE, GENE
 
 _MOST_POINTS = 8_000
 _NAMED = 22
-GENE_MARK = {"color": INK, "symbol": "cross-thin-open", "size": 6, "line": {"width": 1}}
+_GENE_MARK = {"color": INK, "symbol": "cross-thin-open", "size": 6, "line": {"width": 1}}
 
 
 def embedding_map(result: Map) -> list[Plot]:
@@ -33,14 +34,14 @@ def embedding_map(result: Map) -> list[Plot]:
             "symbol": SYMBOLS[number // len(COLOURS) % len(SYMBOLS)],
         }
         marker |= {"size": [round(5 + 13 * ((point.patients or 0) / most) ** 0.5, 1) for point in members]}
-        marker |= GENE_MARK if group == GENE else {"line": {"width": 0}}
-        hovers = [_hover(point, sharing[point.x, point.y, point.type] - 1) for point in members]
+        marker |= _GENE_MARK if group == GENE else {"line": {"width": 0}}
+        hovers = [_hover(point, result.space, sharing[point.x, point.y, point.type] - 1) for point in members]
         at = [point.x for point in members], [point.y for point in members]
-        name = plot.type_in_words(group).capitalize()
+        name = type_in_words(group).capitalize()
         return plot.points(name, *at, hovers, marker, customdata=[point.id for point in members])
 
     data = [trace(number, group) for number, group in enumerate(sorted(groups, key=lambda each: (each == GENE, each)))]
-    commonest = sorted(shown, key=lambda point: (point.type != "Disease", -(point.patients or 0)))[:300]
+    commonest = sorted(shown, key=lambda point: (point.type != DISEASE, -(point.patients or 0)))[:300]
     notes = [
         plot.note(label(point.name, 24, 1), point.x, point.y, size=11, yshift=12, bgcolor=plot.VEIL)
         for point in map(commonest.__getitem__, plot.apart([(p.x, p.y) for p in commonest], 0.45, 0.1, _NAMED))
@@ -56,6 +57,6 @@ def embedding_map(result: Map) -> list[Plot]:
     return [Plot("map", f"Map of the {result.space.upper()} space", caption, data, axes, 760)]
 
 
-def _hover(point: Point, others: int) -> str:
-    about = [f"{point.patients:,} patients"] if point.patients else []
+def _hover(point: Point, space: str, others: int) -> str:
+    about = [f"{'trained on about ' * (space != 'psev')}{point.patients:,} patients"] if point.patients else []
     return hover(point.name, point.id, *about, *[f"and {others:,} more in this place"] * bool(others))

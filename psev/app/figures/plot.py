@@ -1,7 +1,6 @@
 """A figure as plain Plotly JSON, and the look that all figures share."""
 
 import html
-import re
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +12,7 @@ Json = dict[str, Any]
 INK, MUTED, FAINT, GRID = "#1c2733", "#566473", "#a9b4c0", "#e8ecf0"
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
+BAR = "#2a78ab"
 COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED)
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "star")
 _FONT = "system-ui, -apple-system, Segoe UI, Roboto, Liberation Sans, sans-serif"
@@ -120,14 +120,3 @@ def apart(places: list[tuple[float, float]], across: float, up: float, most: int
 def mark_of(type: str) -> Json:
     colour, symbol = _MARKS.get(type, (MUTED, "star"))
     return {"color": colour, "symbol": symbol}
-
-
-def type_in_words(type: str) -> str:
-    """`SideEffect` is `side effect`."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type).lower()
-
-
-def edge_in_words(type: str) -> str:
-    """`TREATS_CtD` is `treats`. A type from another graph stays whole."""
-    verb = re.fullmatch(r"([A-Z]+)_[A-Z]+[a-z][A-Z]+", type)
-    return type if not verb else "GWAS hit" if verb[1] == "GWAS" else verb[1].lower()

@@ -1,20 +1,18 @@
-"""The volcano plot of a cohort, and ranks against a continuous variable."""
+"""The volcano plot of a cohort."""
 
 import math
 from typing import NamedTuple
 
 from psev.app.figures import plot
 from psev.app.figures.bars import SCORES, Bar, bars
-from psev.app.figures.plot import BLUE, COLOURS, FAINT, RED, SYMBOLS, Plot, hover, label, titled
+from psev.app.figures.plot import BLUE, FAINT, RED, Plot, hover, label, titled
 from psev.app.queries.cohorts.contrast import CohortRanking
-from psev.app.queries.cohorts.trends import Trend
 from psev.app.queries.results import NodeLabel
 
 _LEVEL = 0.05
 _SMALLEST_Q = 1e-300
 _CELLS = 160
 _NAMED = 12
-_LINES = 6
 
 
 class _Point(NamedTuple):
@@ -68,31 +66,8 @@ def _volcano(tested: list[_Point], result: CohortRanking) -> Plot:
         "which says that the records differ, not that the node is involved."
     )
     caption += " Points at the ceiling have a q too small to compute." * (up > 295)
-    caption += f" Only {len(tested):,} of {result.total:,} nodes are drawn." * (len(tested) < result.total)
+    if len(tested) < result.total:
+        ranks = f"ranks {result.items[0].rank:,} to {result.items[-1].rank:,}"
+        caption += f" Only {len(tested):,} of {result.total:,} nodes are drawn ({ranks}), so others can be lower."
     axes = plot.layout(460, x=x, y=y, annotations=notes, shapes=[level], showlegend=True)
     return Plot("volcano", "Size and certainty of each difference", caption, data, axes)
-
-
-def trend(result: Trend) -> list[Plot]:
-    means, data = [group.mean for group in result.groups], []
-    for number, item in enumerate((result.followed or result.items)[:_LINES]):
-        hovers = [
-            hover(item.name, f"{group.label}: rank {rank:,}", f"{group.patients:,} patients")
-            for group, rank in zip(result.groups, item.ranks, strict=True)
-        ]
-        marker = {"color": COLOURS[number], "symbol": SYMBOLS[number], "size": 9}
-        trace = plot.points(item.name, means, item.ranks, hovers, marker, customdata=[item.id] * len(means))
-        data.append(trace | {"mode": "lines+markers", "line": {"width": 1.5}, "name": label(item.name, 32, 1)})
-    x = titled(
-        result.variable,
-        tickvals=means,
-        ticktext=[label(group.label).replace(" to ", " to<br>") for group in result.groups],
-    )
-    y = titled("rank: 1 is the top", type="log", autorange="reversed", dtick=1)
-    caption = (
-        "Patients are grouped by the variable, and each group stands at its mean. A line climbs if the node ranks "
-        "higher in the groups with higher values. Ranks are relative to the other groups, so they swing widely; the "
-        "table gives the strength."
-    )
-    axes = plot.layout(420, x=x, y=y, showlegend=True)
-    return [Plot("trend", f"Rank against {result.variable}", caption, data, axes)] if data else []
