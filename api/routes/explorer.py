@@ -7,7 +7,8 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.staticfiles import StaticFiles
 
 from psev.app.figures.script import content_policy, plotly_script
-from psev.app.report.columns import CAVEATS, TABLES
+from psev.app.report.caveats import CAVEATS
+from psev.app.report.columns import TABLES
 from psev.app.report.markup import STYLE
 
 router = APIRouter(include_in_schema=False)

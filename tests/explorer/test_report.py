@@ -40,7 +40,7 @@ def test_a_cohorts_report_holds_top_ranks_only(tab, example, tmp_path):
     assert done.returncode == 0, done.stderr
     page = opened(tab, tmp_path / "report.html")
     genes = example.cohort("obesity", versus="asthma", type="Gene", limit=1000).items
-    table = page.locator("section", has_text="Top gene nodes").locator("td.node")
+    table = page.locator("section", has_text="Top genes").locator("td.node")
     assert table.all_inner_texts() == [gene.name for gene in genes[:15]]
     volcano = json.loads(page.locator("[data-plot]").first.get_attribute("data-plot"))
     drawn = {id for trace in volcano["data"] for id in trace["customdata"]}
@@ -66,7 +66,7 @@ def test_markup_in_a_report_stays_text(tab, tmp_path, own_clinic):
     nodes.write_text(nodes.read_text().replace("\talpha disease\t", f"\t{name}\t"))
     own_clinic.load(), own_clinic.build()
     page = opened(tab, report(own_clinic.run, tmp_path / "run.html"))
-    expect(page.get_by_role("heading", name=f"{name}: top gene nodes")).to_be_visible()
+    expect(page.get_by_role("heading", name=f"{name}: top genes")).to_be_visible()
     expect(page.get_by_role("img", name="The largest cohorts")).to_contain_text(name)
     assert page.locator("b").count() == 0
 

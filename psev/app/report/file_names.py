@@ -12,9 +12,8 @@ def hide_files(body: list[Element], *naming: object) -> None:
     """Of every file that some settings or cohorts name, by its path or its name."""
     names = {text for each in naming for path in _paths(each) if path.suffix for text in (str(path), path.name)}
     pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    for element in (element for part in body for element in part.iter()):
-        if names and element.text:
-            element.text = re.sub(pattern, "a file", element.text)
+    for element in (element for part in body for element in part.iter() if names):
+        element.text, element.tail = (re.sub(pattern, "a file", text or "") for text in (element.text, element.tail))
 
 
 def _paths(part: object) -> Iterator[Path]:

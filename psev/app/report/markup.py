@@ -1,5 +1,6 @@
 """HTML from elements, so that text can only ever be text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
@@ -20,19 +21,15 @@ def tag(name: str, /, *children: Element | str | None, **attributes: str) -> Ele
     return element
 
 
+def paragraph(text: str, **attributes: str) -> Element:
+    """Messages have commands and settings between backticks."""
+    parts = enumerate(re.split("`([^`]+)`", text))
+    return tag("p", *(tag("code", part) if place % 2 else part for place, part in parts), **attributes)
+
+
 def grid(headings: Sequence[Element], rows: Iterable[Iterable[Element]]) -> Element:
     return tag("table", tag("thead", tag("tr", *headings)), tag("tbody", *(tag("tr", *row) for row in rows)))
 
 
 def written(element: Element) -> str:
     return tostring(element, encoding="unicode", method="html")
-
-
-def cell_text(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" * value
-    if isinstance(value, int | float):
-        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-    if isinstance(value, list):
-        return "; ".join(map(str, value))
-    return "" if value is None else str(value)

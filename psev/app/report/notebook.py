@@ -5,13 +5,14 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from psev.app.queries.results import Result
-from psev.app.report.markup import cell_text, grid, tag, written
+from psev.app.report.cells import cell_text
+from psev.app.report.markup import grid, paragraph, tag, written
 
 _MOST_ROWS = 60
 
 
 def as_html(result: Result) -> str:
-    remarks = [tag("p", text) for text in (result.notice, *result.remarks()) if text]
+    remarks = [paragraph(text) for text in (result.notice, *result.remarks()) if text]
     *others, last = result.tables() or [[]]
     tables = [part for rows in others if rows for part in _table(rows, len(rows))]
     tables += _table(last, getattr(result, "total", 0)) if last else [tag("p", "No rows.")]
@@ -24,4 +25,4 @@ def _table(rows: list[dict[str, Any]], total: int) -> Iterator[Element]:
     cells = ([tag("td", cell_text(row.get(name)), style="white-space: pre-line") for name in names] for row in shown)
     yield grid([tag("th", name) for name in names], cells)
     if (total := max(total, len(rows))) > len(shown):
-        yield tag("p", f"{len(shown):,} of {total:,} rows; see `limit`, `offset` and `to_pandas()`.")
+        yield paragraph(f"{len(shown):,} of {total:,} rows; see `limit`, `offset` and `to_pandas()`.")

@@ -3,6 +3,7 @@
 from psev.app.storage.run import Run
 
 ROWS = 15
+CARRIERS = 6
 _TYPES = ("Gene", "Pathway", "Compound", "Symptom", "Anatomy")
 
 
