@@ -19,13 +19,28 @@ export function go(view, values) {
 
 // Keeps a choice in the address, without a new entry in the history.
 export function remember(state, changes) {
-  history.replaceState(null, "", address(here().view, Object.assign(state, changes)));
+  history.replaceState(history.state, "", address(here().view, Object.assign(state, changes)));
 }
 
-export function parsed(text) {
+const damaged = () => new Error("This address is cut short or damaged. Copy the whole of it again.");
+
+export function requireValues(state, ...names) {
+  if (!names.every((name) => state[name])) throw damaged();
+}
+
+export function parsed(text, isSound = () => true) {
+  if (!text) return undefined;
   try {
-    return text ? JSON.parse(text) : undefined;
-  } catch {
-    throw new Error("This address is cut short or damaged. Copy the whole of it again.");
-  }
+    const value = JSON.parse(text);
+    if (isSound(value)) return value;
+  } catch {}
+  throw damaged();
+}
+
+// This address, with a node in the place of a name that was typed. It is null if the address does not hold that name.
+export function corrected(typed, { id, name }) {
+  const { view, state } = here();
+  const [wrong, right] = [{ id: typed, name: typed }, { id, name }].map((term) => JSON.stringify(term));
+  const values = Object.entries(state).map(([key, text]) => [key, text === typed ? id : text.split(wrong).join(right)]);
+  return values.some(([key, text]) => text !== state[key]) ? address(view, Object.fromEntries(values)) : null;
 }

@@ -11,8 +11,9 @@ export function h(tag, attributes = {}, ...children) {
   return fill(element, children);
 }
 
+// What is false is left out, and so is 0: `items.length && list` must show nothing. A number to show is given as text.
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 

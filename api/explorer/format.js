@@ -1,4 +1,4 @@
-// Numbers and the graph's names, as people read them.
+// Numbers and the graph's names, as people read them. For reports, cells.py and words.py do the same.
 
 export const count = (value) => Math.round(value).toLocaleString("en-US");
 
@@ -14,6 +14,12 @@ export const aligned = (value, largest) =>
   largest < 0.01 ? number(value) : value.toFixed(Math.min(3, Math.max(0, 2 - Math.floor(Math.log10(largest)))));
 
 export const percent = (share) => `${share >= 10 ? count(100 * share) : (100 * share).toFixed(share && Math.abs(share) < 0.001 ? 2 : 1)}%`;
+
+export const gain = (share) => `${share > 0 ? "+" : ""}${percent(share)}`;
+
+// Tests stop at 1e-300, so the digits of a p or q near that say nothing.
+const SMALLEST_P = 1e-290;
+export const pValue = (value) => (value < SMALLEST_P ? `<${SMALLEST_P}` : number(value));
 
 export const typeName = (type) => type.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 

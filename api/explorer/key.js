@@ -3,6 +3,8 @@ import { h } from "./dom.js";
 
 export const key = () => sessionStorage.getItem("key");
 
+export const forgetKey = () => sessionStorage.removeItem("key");
+
 export function takeKeyFromAddress() {
   const given = new URLSearchParams(location.hash.slice(1)).get("key");
   if (given === null) return;

@@ -5,28 +5,13 @@ import { fill, h } from "./dom.js";
 import { takeKeyFromAddress } from "./key.js";
 import { heading } from "./parts/layout.js";
 import { live } from "./parts/live.js";
-import { cohorts } from "./views/cohorts.js";
-import { coverage } from "./views/coverage.js";
-import { evaluation, heatmap } from "./views/evaluation.js";
-import { entryPoints, home, keyView, missing } from "./views/home.js";
-import { map } from "./views/map.js";
-import { markers } from "./views/markers.js";
-import { code, node } from "./views/node.js";
-import { ranking } from "./views/ranking.js";
-import { runs } from "./views/runs.js";
-import { search, searchBox } from "./views/search.js";
-import { trend } from "./views/trend.js";
-import { paths, why } from "./views/why.js";
+import { viewNamed } from "./views/index.js";
+import { searchBox } from "./views/search.js";
 import { CAVEATS } from "./words.js";
 
-// Each takes the address's values and the run's overview, and gives the page's content.
-const VIEWS = new Map(
-  Object.entries({
-    ...{ "": home, "entry-points": entryPoints, key: keyView, search, node, code, ranking, why, paths },
-    ...{ cohorts, trend, map, heatmap, markers, coverage, evaluation, runs },
-  }),
-);
 const main = document.querySelector("main");
+// How far down each page was when it was left. The browser cannot scroll there itself, as the content comes later.
+const depths = new Map();
 
 function show() {
   takeKeyFromAddress();
@@ -34,11 +19,18 @@ function show() {
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#/${view}` ? "page" : null;
   const page = live(async () => {
     const about = await get("overview");
-    return [about.notice && h("p.notice", {}, about.notice), await (VIEWS.get(view) ?? missing)(state, about)];
+    return [about.notice && h("p.notice", {}, about.notice), await viewNamed(view)(state, about)];
   });
+  let depth = history.state?.wasShown && depths.get(location.href);
+  history.replaceState({ wasShown: true }, "");
   page.addEventListener("shown", () => {
+    if (!page.isConnected) return;
     if (!page.querySelector("h1")) page.prepend(heading("This cannot be shown"));
-    if (page.isConnected) document.title = `${page.querySelector("h1").textContent} · psev`;
+    document.title = `${page.querySelector("h1").textContent} · psev`;
+    if (depth && !page.querySelector("[aria-busy=true]")) {
+      scrollTo(0, depth);
+      depth = 0;
+    }
   });
   fill(main, page);
 }
@@ -46,7 +38,9 @@ function show() {
 fill(document.getElementById("search"), searchBox());
 fill(document.getElementById("use"), CAVEATS.use);
 document.getElementById("skip").addEventListener("click", () => main.focus());
-addEventListener("hashchange", () => {
+history.scrollRestoration = "manual";
+addEventListener("hashchange", ({ oldURL }) => {
+  depths.set(oldURL, scrollY);
   show();
   main.focus();
   scrollTo(0, 0);

@@ -87,7 +87,7 @@ def test_building_and_comparing_two_cohorts(tab, example, example_site):
     tab.settle()
 
 
-def test_each_kind_of_rule_means_what_it_says(tab, example, example_site):
+def test_each_kind_of_criterion_means_what_it_says(tab, example, example_site):
     tab.open(example_site, f"#key={ANALYST}")
     tab.open(example_site, "#/cohorts")
     group = tab.card("Cohort")
@@ -100,12 +100,12 @@ def test_each_kind_of_rule_means_what_it_says(tab, example, example_site):
     tab.page.keyboard.type("a1c")
     group.get_by_role("option", name="Hemoglobin A1c").click()
     group.get_by_label("to", exact=True).fill("5.5")
-    rules = [{"not": {"has": ["asthma", "obesity"]}}, {"attribute": "sex", "is": "male"}]
-    rules.append({"value": "Hemoglobin A1c", "max": 5.5})
-    expect(group.locator(".count")).to_have_text(f"{example.count_cohort({'all': rules}).patients:,} patients")
-    group.get_by_role("button", name="Remove rule: Sex").click()
-    group.get_by_label("Rules to meet").select_option("Meet any rule")
-    expect(group.locator(".count")).to_have_text(f"{example.count_cohort({'any': rules[::2]}).patients:,} patients")
+    criteria = [{"not": {"has": ["asthma", "obesity"]}}, {"attribute": "sex", "is": "male"}]
+    criteria.append({"value": "Hemoglobin A1c", "max": 5.5})
+    expect(group.locator(".count")).to_have_text(f"{example.count_cohort({'all': criteria}).patients:,} patients")
+    group.get_by_role("button", name="Remove criterion: Sex").click()
+    group.get_by_label("Criteria to meet").select_option("Meet any criterion")
+    expect(group.locator(".count")).to_have_text(f"{example.count_cohort({'any': criteria[::2]}).patients:,} patients")
 
 
 def test_a_trend_and_why_its_top_node_rises(tab, example, example_site):
@@ -198,7 +198,7 @@ def test_a_small_cohort_is_refused_without_its_size(tab, clinic_site):
 @pytest.mark.parametrize(
     ("view", "words", "status"),
     [
-        ("search?q=nothing+like+it", "No node matches", None),
+        ("search?q=nothing+like+it", "No node matches", 404),
         ("ranking?id=DOID:4&type=Gene&known=true", "No node passes this filter", None),
         ("paths?source=DOID:4&target=GEN1", "No path joins them", None),
         ("map?space=dag2d", "This run has no", None),

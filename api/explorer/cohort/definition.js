@@ -1,27 +1,41 @@
-// From what the builder holds to the cohort language. It has no rule for a list of people, so no address holds one.
+// From what the builder holds to the cohort language. It has no criterion for a list of people, so no address holds one.
 
 const filled = (entries) => Object.fromEntries(Object.entries(entries).filter(([, value]) => value != null && value !== ""));
 const bounds = ({ min, max }) => filled({ min: min && Number(min), max: max && Number(max) });
-const ids = (rule) => rule.terms?.length > 0 && rule.terms.map((term) => term.id);
-const ranged = (rule) => (rule.min || rule.max) && { attribute: rule.kind, ...bounds(rule) };
+const ids = (criterion) => criterion.terms?.length > 0 && criterion.terms.map((term) => term.id);
+const ranged = (criterion) => (criterion.min || criterion.max) && { attribute: criterion.kind, ...bounds(criterion) };
 
 const CRITERIA = {
-  has: (rule) =>
-    ids(rule) && {
-      has: ids(rule),
-      ...filled({ min_dates: rule.days && Number(rule.days), since: rule.since, until: rule.until, descendants: rule.descendants }),
+  has: (criterion) =>
+    ids(criterion) && {
+      has: ids(criterion),
+      ...filled({ min_dates: criterion.days && Number(criterion.days), since: criterion.since, until: criterion.until, descendants: criterion.descendants }),
     },
-  value: (rule) => ids(rule) && { value: ids(rule), ...bounds(rule), ...filled({ is: rule.is, pick: rule.pick, unit: rule.unit }) },
+  value: (criterion) => ids(criterion) && { value: ids(criterion), ...bounds(criterion), ...filled({ is: criterion.is, pick: criterion.pick, unit: criterion.unit }) },
   age: ranged,
   record_size: ranged,
-  sex: (rule) => ({ attribute: "sex", is: rule.is ?? "female" }),
+  sex: (criterion) => ({ attribute: "sex", is: criterion.is ?? "female" }),
 };
 
-// A rule that is not filled in yet counts for nothing. With none, there is no definition.
+export const isGroup = (group) => group.criteria.every(({ kind }) => Object.hasOwn(CRITERIA, kind));
+
+export const groupWith = ({ id, name }) => ({ criteria: [{ kind: "has", terms: [{ id, name }] }] });
+
+// A criterion that is not filled in yet counts for nothing.
+const filledIn = (group) => group.criteria.filter((criterion) => CRITERIA[criterion.kind](criterion));
+export const isFilledIn = (group) => filledIn(group).length > 0;
+
+// The server checks this too, but names fields that the form does not show.
+function checkOrder({ min, max, since, until }) {
+  if (min && max && Number(min) > Number(max)) throw new Error(`Nothing lies from ${min} to ${max}. Put the lower number first.`);
+  if (since && until && since > until) throw new Error(`No day lies from ${since} until ${until}. Put the earlier one first.`);
+}
+
 export function definition(group) {
-  const parts = (group?.rules ?? []).flatMap((rule) => {
-    const criterion = CRITERIA[rule.kind](rule);
-    return criterion ? [rule.not ? { not: criterion } : criterion] : [];
+  const parts = filledIn(group).map((criterion) => {
+    checkOrder(criterion);
+    const part = CRITERIA[criterion.kind](criterion);
+    return criterion.not ? { not: part } : part;
   });
   return parts.length ? { [group.any ? "any" : "all"]: parts } : undefined;
 }

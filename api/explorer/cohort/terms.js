@@ -1,14 +1,12 @@
 // A list of names or codes, as chips above a box that adds one.
 import { fill, h } from "../dom.js";
-import { findCodes, suggest } from "../parts/suggest.js";
-
-export const findMeasurements = (q) => findCodes(q, { measurements: true });
+import { suggest } from "../parts/suggest.js";
 
 export function terms(chosen, { label, find, single = false, joint = "or " }, changed) {
   const chips = h("div");
   const box = suggest({
     ...{ label, find, picksOnLeaving: true },
-    onPick: ({ text, id = text, name = text }) => set([...(single ? [] : chosen), { id, name }]),
+    onPick: ({ id, name }) => set([...(single ? [] : chosen), { id, name }]),
   });
 
   function chip(term, place) {

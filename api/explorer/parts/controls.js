@@ -14,7 +14,9 @@ export function choice(label, options, chosen, onPick) {
 }
 
 export function select(label, options, chosen, onPick) {
-  const items = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  // An address can name what is not on offer, and the box must not then show some other choice.
+  const all = chosen && !options.some(([value]) => value === chosen) ? [...options, [chosen, chosen]] : options;
+  const items = all.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
   return h("select", { "aria-label": label, onchange: (event) => onPick(event.target.value) }, items);
 }
 
@@ -25,6 +27,15 @@ export function checkbox(label, checked, onPick) {
 
 export const field = (label, attributes, onInput) =>
   h("label", {}, label, h("input", { ...attributes, oninput: (event) => onInput(event.target.value) }));
+
+// Leaving a box turns its text into a chip, which would move a button from under the pointer in mid-click.
+export function steadyButton(tag, text, act) {
+  function onclick(event) {
+    event.currentTarget.focus();
+    act();
+  }
+  return h(tag, { type: "button", onmousedown: (event) => event.preventDefault(), onclick }, text);
+}
 
 export const controls = (...children) => h("div.controls", {}, children);
 

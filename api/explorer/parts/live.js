@@ -1,8 +1,9 @@
 // A part of a page that comes from the server: it shows that it is working, then its content or why there is none.
+import { corrected } from "../address.js";
 import { Refusal } from "../api.js";
 import { fill, h } from "../dom.js";
 import { key, keyForm } from "../key.js";
-import { nodeLink, withCode } from "./layout.js";
+import { closest, pageOf, withCode } from "./layout.js";
 
 export function live(make) {
   const region = h("div");
@@ -13,7 +14,7 @@ export function live(make) {
     const content = await (async () => make())().catch((error) => problem(error, region.refresh));
     if (mine !== latest) return;
     fill(region, content).ariaBusy = "false";
-    region.dispatchEvent(new Event("shown"));
+    region.dispatchEvent(new Event("shown", { bubbles: true }));
   };
   region.refresh();
   return region;
@@ -26,7 +27,9 @@ export function problem(error, retry) {
     const words = `${key() ? "The key that you gave does not open this. " : ""}It needs ${needed}.`;
     return h("section.card", { role: "alert" }, h("h2", {}, "This needs a key"), h("p", {}, words), keyForm(retry));
   }
-  const matches = (error.matches ?? []).map((match, place) => [place ? ", " : "Closest: ", nodeLink(match)]);
   const words = error.message.split(" Closest matches:")[0];
-  return h("div.problem", { role: "alert" }, h("p", {}, withCode(words)), matches.length > 0 && h("p", {}, matches));
+  // A match mends the question, rather than leading away from it.
+  const typed = words.match(/'(.+?)'(?!\w)/)?.[1];
+  const matches = closest(error.matches, (match) => corrected(typed, match) ?? pageOf(match));
+  return h("div.problem", { role: "alert" }, h("p", {}, withCode(words)), matches);
 }

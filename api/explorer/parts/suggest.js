@@ -1,25 +1,8 @@
 // A text box with suggestions, after the ARIA combobox pattern.
-import { get } from "../api.js";
 import { debounced, fill, h } from "../dom.js";
-import { count, typeName } from "../format.js";
 import { newId } from "./controls.js";
 
-const SHOWN = 6;
-
-export async function findNodes(q) {
-  const { items } = await get("nodes", { q, limit: SHOWN });
-  const patients = (node) => (node.patients ? ` · ${count(node.patients)} patients` : "");
-  return items.map((node) => ({ ...node, detail: typeName(node.type) + patients(node) }));
-}
-
-export async function findCodes(q, { measurements = false, limit = SHOWN } = {}) {
-  const { items } = await get("codes", { q, measurements, limit });
-  return items.map(({ code, description }) => ({ id: code, name: description ?? code, type: "Code", detail: code }));
-}
-
-export const findAny = async (q) => (await Promise.all([findNodes(q), findCodes(q, { limit: 3 })])).flat();
-
-// `onPick` is given a suggestion, or `{ text }` if Enter was pressed on none.
+// `onPick` is given a suggestion. If Enter was pressed on none, it is given the text as an id and a name, with `isTyped`.
 export function suggest({ label, find, onPick, picksOnLeaving = false }) {
   const list = h("ul", { id: newId(), role: "listbox", "aria-label": "Suggestions", hidden: true });
   const input = h("input", {
@@ -43,7 +26,7 @@ export function suggest({ label, find, onPick, picksOnLeaving = false }) {
     const text = input.value.trim();
     input.value = "";
     offer([]);
-    if (item || text) onPick(item ?? { text });
+    if (item || text) onPick(item ?? { id: text, name: text, isTyped: true });
   }
 
   async function look() {

@@ -1,13 +1,13 @@
 // Tables, with the meaning of each column and a CSV download. The columns come from columns.py.
 import { MOST_ROWS } from "../api.js";
-import { download } from "../csv.js";
 import { fill, h } from "../dom.js";
-import { aligned, count, edgeName, number, percent, typeName } from "../format.js";
+import { downloadCsv, fileName } from "../download.js";
+import { aligned, count, edgeName, gain, number, percent, pValue, typeName } from "../format.js";
 import { TABLES } from "../words.js";
 import { empty, more, nodeLink } from "./layout.js";
 import { problem } from "./live.js";
 
-const NUMBERS = { count, number, percent, bar: aligned, gain: (share) => `${share > 0 ? "+" : ""}${percent(share)}` };
+const NUMBERS = { count, number, percent, gain, p: pValue, bar: aligned };
 const BARRED = ["bar", "gain"];
 const at = (item, keys) => keys.reduce((part, key) => part?.[key], item);
 const valueOf = (item, column) => at(item, column.key.split("."));
@@ -28,13 +28,16 @@ function content(item, column, largest, query) {
     const words = [...new Set([value].flat().map(edgeName))].join(", ");
     return words ? h("span.known", {}, words) : h("span.new", {}, "no link");
   }
-  if (kind !== "node") return key.endsWith("type") ? typeName(value) : [value].flat().join(", ");
-  const node = key === "code" ? { id: value, name: value, type: "Code" } : at(item, key.split(".").slice(0, -1));
+  if (kind === "type") return typeName(value);
+  if (kind === "code") return nodeLink({ id: value, name: value, type: "Code" });
+  if (kind === "text") return [value].flat().join("; ");
+  const node = at(item, key.split(".").slice(0, -1));
   return [nodeLink(node), node.type === "Code" && node.id !== node.name && h("small", {}, ` ${node.id}`)];
 }
 
-function grid(all, items, why, query) {
-  const columns = all.filter((column) => column.kind !== "text" || items.some((item) => valueOf(item, column)?.length));
+const inUse = (columns, items) => columns.filter((each) => each.kind !== "text" || items.some((item) => valueOf(item, each)?.length));
+
+function grid(columns, items, why, query) {
   const largest = columns.map((column) => Math.max(...items.map((item) => Math.abs(valueOf(item, column) ?? 0))));
   const head = (column) => h("th", { scope: "col", class: classOf(column), title: column.meaning }, column.heading);
   const row = (item) => [
@@ -48,13 +51,12 @@ function grid(all, items, why, query) {
 // `why` gives a row's explanation's address. `ask(limit)` gives a longer reply, for more rows and for the download.
 export function table(name, reply, { why, ask, grows = true, explained = false, none = "Nothing to show." } = {}) {
   if (!reply.items.length) return empty(none);
-  const columns = TABLES[name];
   const [rows, left, trouble] = [h("div.scroll"), h("span.muted", { role: "status" }), h("div")];
   let shown;
 
   function show({ items, total }) {
     shown = items;
-    fill(rows, grid(columns, items, why, reply.query));
+    fill(rows, grid(inUse(TABLES[name], items), items, why, reply.query));
     longer.hidden = !(ask && grows && items.length < Math.min(total, MOST_ROWS));
     fill(left, !longer.hidden && `${count(items.length)} of ${count(total)} `);
   }
@@ -66,13 +68,14 @@ export function table(name, reply, { why, ask, grows = true, explained = false, 
 
   const longer = button("More", "Show more rows", async () => show(await ask(Math.min(2 * shown.length, MOST_ROWS))));
   const csv = button("CSV", "Download every row and field", async () => {
-    download(name, ask ? (await ask(MOST_ROWS)).items : shown, reply.notice);
+    downloadCsv(fileName(rows), ask ? (await ask(MOST_ROWS)).items : shown, reply.notice);
   });
-  const meanings = columns.filter((each) => each.meaning).map((each) => [h("dt", {}, each.heading), h("dd", {}, each.meaning)]);
+  const explicable = inUse(TABLES[name], reply.items).filter((each) => each.meaning);
+  const meanings = explicable.map((each) => [h("dt", {}, each.heading), h("dd", {}, each.meaning)]);
   const key = meanings.length ? more("What the columns mean", h("dl", {}, meanings)) : h("div");
   key.open = explained;
   show(reply);
-  return h("div.table", {}, rows, h("div.table-foot", {}, h("span", {}, left, longer, " ", csv), key), trouble);
+  return h("div", {}, rows, h("div.table-foot", {}, h("span", {}, left, longer, " ", csv), key), trouble);
 }
 
 export const askedTable = async (name, ask, limit, options) => table(name, await ask(limit), { ask, ...options });

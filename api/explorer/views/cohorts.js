@@ -1,10 +1,11 @@
 // Build a cohort, and compare it with a second or with everybody else.
 import { address } from "../address.js";
 import { MOST_ROWS, post, requireKey } from "../api.js";
-import { builder, onRequest } from "../cohort/builder.js";
+import { builder } from "../cohort/builder.js";
+import { onRequest } from "../cohort/request.js";
 import { h } from "../dom.js";
 import { plural } from "../format.js";
-import { checkbox, choice, controls, firstType, setting, typeSelect } from "../parts/controls.js";
+import { choice, controls, setting } from "../parts/controls.js";
 import { figures } from "../parts/figure.js";
 import { card, heading, notes } from "../parts/layout.js";
 import { live } from "../parts/live.js";
@@ -13,32 +14,28 @@ import { CAVEATS } from "../words.js";
 
 export function cohorts(state, about) {
   requireKey();
-  state.type ??= firstType(about);
   const changed = () => results.clear();
-  const start = { title: "Cohort", otherwise: "Fill in a rule to count its patients.", rules: [{ kind: "has" }] };
+  const start = { title: "Cohort", otherwise: "Fill in a criterion to count its patients.", criteria: [{ kind: "has" }] };
   const first = builder(state, "cohort", start, changed);
-  const second = builder(state, "versus", { title: "Compared with", otherwise: "Everybody else, until you add a rule." }, changed);
-  const results = onRequest("Compare", first.definition, () => compared(state, first.definition(), second.definition()));
+  const second = builder(state, "versus", { title: "Compared with", otherwise: "Everybody else, until you add a criterion." }, changed);
+  const request = { action: "Compare", defining: "what defines the cohort", isReady: first.isFilledIn };
+  const results = onRequest(state, about, request, () => compared(state, first.definition(), second.definition()));
   return [
     heading("Cohorts", "Choose some patients, and see which genes, drugs or pathways mark them beside others."),
     h("div.columns", {}, first.element, second.element),
-    results.bar(
-      typeSelect(state, about, results.region),
-      checkbox("Leave out what defines the cohort", state.without, setting(state, "without", results.region)),
-    ),
-    results.region,
+    results.elements,
   ];
 }
 
 async function compared(state, cohort, versus) {
-  const { type, without } = state;
+  const { type, without_defining } = state;
   // What is lower in the cohort is higher in the others, so it is asked for with the sides swapped.
   const sides = (isLower) =>
     isLower ? { cohort: versus ? { all: [versus, { not: cohort }] } : { not: cohort }, versus: cohort } : { cohort, versus };
-  const ask = (route, isLower) => (limit) => post(route, { ...sides(isLower), type, without_defining: Boolean(without), limit });
+  const ask = (route, isLower) => (limit) => post(route, { ...sides(isLower), type, without_defining: Boolean(without_defining), limit });
   const why = (target, isLower) => {
     const { cohort, versus = { not: cohort } } = sides(isLower);
-    return address("why", { cohort, versus, target, without });
+    return address("why", { cohort, versus, target, without_defining });
   };
   const higher = await ask("cohorts/psev", false)(15);
   const list = live(async () => {

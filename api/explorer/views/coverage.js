@@ -2,9 +2,10 @@
 import { get } from "../api.js";
 import { count } from "../format.js";
 import { figures } from "../parts/figure.js";
-import { card, heading, notes } from "../parts/layout.js";
+import { card, heading, muted, notes } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { table, wholeTable } from "../parts/table.js";
+import { CAVEATS } from "../words.js";
 
 export async function coverage() {
   const ask = (limit) => get("coverage", { limit });
@@ -15,7 +16,11 @@ export async function coverage() {
   return [
     heading("Mapping coverage", "A code counts in a result only if it leads to a node of the graph. This is how many do."),
     card("What reaches the graph", live(() => figures(get("figures/coverage", { limit: 0 }))), notes(reply.advice)),
-    card("The commonest codes that reach no node", table("unmapped", reply, { ask, none: "Every common code reaches a node." })),
+    card(
+      "The commonest codes that reach no node",
+      table("unmapped", reply, { ask, none: "Every common code reaches a node." }),
+      muted(reply.total && CAVEATS.mapping),
+    ),
     card("By system and route", wholeTable("coverage", { ...reply, items: rows }, 15)),
     lost.length > 0 && card("Left out when loading", notes(lost)),
   ];

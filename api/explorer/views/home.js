@@ -1,17 +1,11 @@
-// The first page, and the other small ones.
-import { go } from "../address.js";
-import { get } from "../api.js";
+// The first page.
 import { h } from "../dom.js";
-import { count, plural } from "../format.js";
-import { key, keyForm } from "../key.js";
-import { controls, select, setting } from "../parts/controls.js";
+import { count } from "../format.js";
 import { card, heading, headlines, link, muted } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { askedTable } from "../parts/table.js";
 import { CAVEATS } from "../words.js";
-
-const cohortsOf = (type) => (limit) => get("entry-points", { type, limit });
-const entered = (about) => about.items.filter((each) => each.entry_points);
+import { cohortsOf, entered } from "./entry_points.js";
 
 const WAYS = [
   ["cohorts", "Compare two cohorts", "Choose patients by diagnosis, drug, measurement, age or sex."],
@@ -28,7 +22,7 @@ export function home(state, about) {
   return [
     heading("What marks a group of patients, and why", CAVEATS.psev),
     headlines(
-      about.patients && [count(about.patients), "patients with a finding, rounded"],
+      about.patients && [count(about.patients), "patients with a diagnosis, drug or abnormal result, rounded"],
       [sum("nodes"), "nodes in the graph"],
       [sum("entry_points"), "entry points: nodes that the records lead to"],
     ),
@@ -40,30 +34,3 @@ export function home(state, about) {
     ),
   ];
 }
-
-export function entryPoints(state, about) {
-  const list = live(() => askedTable("entry_points", cohortsOf(state.type), 50));
-  const types = [["", "All types"], ...entered(about).map(({ type }) => [type, plural(type)])];
-  return [
-    heading("Entry points", `The nodes that the records of at least ${about.min_patients} patients lead to.`),
-    controls(select("Node type", types, state.type, setting(state, "type", list))),
-    card("By number of patients", list),
-  ];
-}
-
-export function keyView() {
-  function onclick() {
-    sessionStorage.removeItem("key");
-    go("");
-  }
-  return [
-    heading("Key", "The reader key opens stored results. The analyst key also opens cohorts, trends and runs."),
-    card(
-      key() ? "This tab has a key" : "This tab has no key",
-      keyForm(() => go("")),
-      key() && h("button", { onclick }, "Forget the key"),
-    ),
-  ];
-}
-
-export const missing = () => heading("There is no such view", ["Search above, or go to ", link("the first page", ""), "."]);

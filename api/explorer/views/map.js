@@ -1,15 +1,14 @@
 // A space in two dimensions.
-import { go } from "../address.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { typeName } from "../format.js";
 import { choice, controls, select, setting } from "../parts/controls.js";
 import { figures } from "../parts/figure.js";
-import { card, heading, muted, nodeLink } from "../parts/layout.js";
+import { card, heading, muted, nodeLink, pageOf } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { suggest } from "../parts/suggest.js";
 import { wholeTable } from "../parts/table.js";
-import { SPACES, requireSpace, spaceOptions } from "./related.js";
+import { SPACES, requireSpace, spaceOptions } from "./similar.js";
 
 const TYPES = [["", "Everything"], ["Disease", "Diseases"], ["Gene", "Genes"]];
 const POINTER = { text: "here", showarrow: true, arrowhead: 2, ax: 36, ay: -44, bgcolor: "#1c2733", borderpad: 4, font: { color: "white" } };
@@ -36,7 +35,7 @@ async function mapped(state, about) {
   const drawn = live(async () => {
     const [found, items] = [point(state.find), structuredClone(plots.items)];
     if (found) items[0].layout.annotations.push({ ...POINTER, x: found.x, y: found.y });
-    const onPick = (id) => go(point(id).type === "Code" ? "code" : "node", { id });
+    const onPick = (id) => location.assign(pageOf(point(id)));
     const said = found ? ["The arrow points at ", nodeLink(found), "."] : state.find && `“${state.find}” is not on this map.`;
     return [said && h("p", { role: "status" }, said), await figures({ items }, { onPick })];
   });
@@ -44,10 +43,10 @@ async function mapped(state, about) {
   const finder = suggest({
     label: "Find on the map",
     find: async (text) => matching(text).slice(0, 8).map((item) => ({ ...item, detail: `${typeName(item.type)} · ${item.id}` })),
-    onPick: ({ id, text }) => setting(state, "find", drawn)(id ?? matching(text)[0]?.id ?? text),
+    onPick: ({ id, isTyped }) => setting(state, "find", drawn)((isTyped && matching(id)[0]?.id) || id),
   });
   return [
     reply.total > 0 && card(["Near is alike", finder], muted(SPACES[state.space][1]), drawn),
-    card("What is on the map", wholeTable("map", reply, 10, { none: "This space holds none of these." })),
+    card("What is on the map", wholeTable(state.space === "psev" ? "map" : "embedded_map", reply, 10, { none: "This space holds none of these." })),
   ];
 }

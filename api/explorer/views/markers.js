@@ -3,7 +3,7 @@ import { get, of, requireModel } from "../api.js";
 import { h } from "../dom.js";
 import { count } from "../format.js";
 import { controls, select, setting } from "../parts/controls.js";
-import { figures } from "../parts/figure.js";
+import { figures, sideBySide } from "../parts/figure.js";
 import { card, empty, heading, headlines, more, muted, notes } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { partTable, wholeTable } from "../parts/table.js";
@@ -33,11 +33,11 @@ async function study(name) {
     headlines(
       [count(reply.cases.patients), "cases"],
       [count(reply.controls.patients), "controls"],
-      [reply.items.length, "measurements"],
-      [reply.items.filter((each) => each.significant).length, "move more than by chance"],
+      [count(reply.items.length), "measurements"],
+      [count(reply.items.filter((each) => each.significant).length), "move more than by chance"],
     ),
     muted(`Cases: ${reply.cases.definition}.`, `Controls: ${reply.controls.definition}.`),
-    card("The three networks", h("div.thirds", {}, await figures({ items: networks }, { titled: true, captioned: false })), muted(networks[0].caption)),
+    card("The three networks", await sideBySide("thirds", networks)),
     card(ranks.title, await figures({ items: [ranks] }), notes(reply.notes)),
     card("Ranks", wholeTable("markers", reply, 15, { explained: true })),
     card("Do neighbours share genes?", partTable("shared_genes", reply, shared)),

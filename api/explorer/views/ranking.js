@@ -1,5 +1,5 @@
 // An entry point's whole ranking of one node type.
-import { address } from "../address.js";
+import { address, requireValues } from "../address.js";
 import { get, of } from "../api.js";
 import { count } from "../format.js";
 import { choice, controls, firstType, linkChoice, setting, typeSelect } from "../parts/controls.js";
@@ -10,6 +10,7 @@ import { askedTable } from "../parts/table.js";
 import { CAVEATS } from "../words.js";
 
 export async function ranking(state, about) {
+  requireValues(state, "id");
   const { query } = await get(of("psev", state.id), { limit: 0 });
   state.type ??= firstType(about);
   const ask = (route) => (limit) => get(of(route, query.id), { type: state.type, score: state.score, known: state.known, limit });

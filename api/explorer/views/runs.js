@@ -5,7 +5,7 @@ import { card, heading } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { askedTable, table } from "../parts/table.js";
 
-const when = (run) => (run.created ? `${run.created.slice(0, 16).replace("T", " ")} UTC` : run.problem);
+const when = ({ created }) => created && `${created.slice(0, 16).replace("T", " ")} UTC`;
 
 export function runs(state, about) {
   async function ask(limit) {
@@ -17,7 +17,7 @@ export function runs(state, about) {
     return card("Every run", await askedTable("runs", ask, 20));
   });
   return [
-    heading("Runs", "Each build makes a run, which never changes. The explorer shows the one that is served."),
+    heading("Runs", "Each build makes a run, which never changes. The explorer shows the current one."),
     list,
     h("div.columns", {}, card("How this run was made", h("p", {}, about.methods)), card("What it holds", table("types", about))),
   ];

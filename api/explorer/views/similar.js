@@ -1,4 +1,4 @@
-// What a node's page says of others: those that are alike in each space, and candidate genes.
+// The spaces, and what is most like a node or a code in each.
 import { address } from "../address.js";
 import { get, of, requireModel } from "../api.js";
 import { h } from "../dom.js";
@@ -6,7 +6,8 @@ import { plural } from "../format.js";
 import { choice, controls, setting } from "../parts/controls.js";
 import { card, muted } from "../parts/layout.js";
 import { live } from "../parts/live.js";
-import { askedTable, table } from "../parts/table.js";
+import { askedTable } from "../parts/table.js";
+import { CONDITIONS } from "./candidates.js";
 
 export const SPACES = {
   psev: ["By the graph (PSEV)", "Two are alike if the same nodes stand out for their patients."],
@@ -17,7 +18,7 @@ export const spaceOptions = (spaces) => spaces.map((space) => [space, SPACES[spa
 
 export const requireSpace = (about, space) => requireModel(about, space === "d2d" ? "embeddings" : space);
 
-const EMBEDDED = ["Disease", "Symptom", "SideEffect", "Code"];
+const EMBEDDED = [...CONDITIONS, "Code"];
 
 export function similar(state, about, { id, type, entry_point: entry }) {
   const spaces = [entry && "psev", EMBEDDED.includes(type) && "d2d", [...EMBEDDED, "Gene"].includes(type) && "dag2d"];
@@ -30,7 +31,7 @@ export function similar(state, about, { id, type, entry_point: entry }) {
     const wanted = (kind) => (limit) => get(of("similar", id), { space: space(), type: kind, limit });
     const view = space() === "psev" ? "why" : "paths";
     const why = type !== "Code" && ((item) => address(view, { source: id, target: item.id }));
-    const columns = space() === "psev" || type === "Gene" ? "similar" : "embedded";
+    const columns = space() === "psev" ? "similar" : type === "Gene" ? "near_a_gene" : "embedded";
     const genes = async () => [
       h("h3", {}, "Nearest genes"),
       muted("A gene is near because its diseases are. This recalls GWAS hits, and does not predict them."),
@@ -41,23 +42,4 @@ export function similar(state, about, { id, type, entry_point: entry }) {
   const spaceChoice = choice("Space", spaceOptions(offered), space(), setting(state, "space", list));
   const title = `${type === "Gene" ? "Nearest" : "Similar"} ${plural(other).toLowerCase()}`;
   return card(title, offered.length > 1 && controls(spaceChoice), list);
-}
-
-const RANKERS = [["", "Using known gene links"], ["graph", "Without them"]];
-
-export function candidates(state, about, { id, type }) {
-  if (!EMBEDDED.includes(type) || type === "Code") return null;
-  const ask = (limit) => get(of("candidates", id), { ranker: state.ranker, paths: 0, limit });
-  const why = (item) => address("paths", { source: id, target: item.id });
-  const list = live(async () => {
-    requireModel(about, "candidates");
-    const reply = await ask(8);
-    return [table("candidates", reply, { ask, why }), muted(reply.query.note)];
-  });
-  return card(
-    "Candidate genes",
-    muted("Genes that the graph does not link to it yet, ranked by a model made for that, not by z."),
-    controls(choice("Ranker", RANKERS, state.ranker ?? "", setting(state, "ranker", list))),
-    list,
-  );
 }

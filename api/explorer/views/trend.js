@@ -1,14 +1,15 @@
 // Rank against a continuous variable.
 import { address, parsed, remember } from "../address.js";
 import { post, requireKey } from "../api.js";
-import { builder, onRequest } from "../cohort/builder.js";
-import { findMeasurements, terms } from "../cohort/terms.js";
+import { builder } from "../cohort/builder.js";
+import { onRequest } from "../cohort/request.js";
+import { terms } from "../cohort/terms.js";
 import { h } from "../dom.js";
 import { count, plural } from "../format.js";
-import { checkbox, controls, field, firstType, setting, typeSelect } from "../parts/controls.js";
+import { controls, field } from "../parts/controls.js";
 import { figures } from "../parts/figure.js";
+import { findMeasurements, findNodes } from "../parts/finders.js";
 import { card, heading, notes } from "../parts/layout.js";
-import { findNodes } from "../parts/suggest.js";
 import { partTable, table } from "../parts/table.js";
 import { CAVEATS } from "../words.js";
 
@@ -23,34 +24,39 @@ const findVariables = async (q) => [
 
 export function trend(state, about) {
   requireKey();
-  state.type ??= firstType(about);
-  const chosen = (name) => parsed(state[name]) ?? [];
+  const chosen = (name) => parsed(state[name], (terms) => terms.every(({ id }) => id)) ?? [];
   const set = (name) => (value) => {
     remember(state, { [name]: Array.isArray(value) ? JSON.stringify(value) : value });
     results.clear();
   };
-  const among = builder(state, "cohort", { title: "Among", otherwise: "Everybody who has a value, until you add a rule." }, () => results.clear());
+  const among = builder(state, "cohort", { title: "Among", otherwise: "Everybody who has a value, until you add a criterion." }, () => results.clear());
   const question = () => ({
     ...{ variable: chosen("variable")[0].id, cohort: among.definition(), type: state.type },
-    ...{ follow: chosen("follow").map((node) => node.id), without_defining: Boolean(state.without) },
-    bounds: state.bounds?.trim() ? state.bounds.split(/[\s,;]+/).filter(Boolean) : undefined,
+    ...{ follow: chosen("follow").map((node) => node.id), without_defining: Boolean(state.without_defining) },
+    bounds: boundsIn(state.bounds),
   });
-  const results = onRequest("Show the trend", () => chosen("variable").length, () => followed(question(), chosen("variable")[0].name));
+  const request = { action: "Show the trend", defining: "what the variable itself leads to", isReady: () => chosen("variable").length > 0 };
+  const results = onRequest(state, about, request, () => followed(question(), chosen("variable")[0].name));
   const variable = card(
     "Variable",
     controls(terms(chosen("variable"), { label: "BMI, age, or a test's name or code", find: findVariables, single: true }, set("variable"))),
-    controls(field("Split at", { value: state.bounds, placeholder: "quartiles, or 18.5, 25, 30", size: 26 }, set("bounds"))),
+    controls(field("Split at", { value: state.bounds, placeholder: "such as 18.5, 25, 30", size: 20 }, set("bounds")), h("span.muted", {}, "Empty gives quartiles.")),
     controls(terms(chosen("follow"), { label: "Nodes to follow (optional)", find: findNodes, joint: "" }, set("follow"))),
   );
   return [
     heading("Trends", "Group patients by a measurement or their age, and see which nodes climb the ranking as it rises."),
     h("div.columns", {}, variable, among.element),
-    results.bar(
-      typeSelect(state, about, results.region),
-      checkbox("Leave out what the variable itself leads to", state.without, setting(state, "without", results.region)),
-    ),
-    results.region,
+    results.elements,
   ];
+}
+
+// They are not put in order, since 18,5 would then pass as 5 and 18.
+function boundsIn(text = "") {
+  const bounds = text.split(/[\s,;]+/).filter(Boolean).map(Number);
+  if (!bounds.every((bound, place) => bound > (bounds[place - 1] ?? -Infinity))) {
+    throw new Error("“Split at” takes rising numbers, such as 18.5, 25, 30. Leave it empty for quartiles.");
+  }
+  return bounds.length ? bounds : undefined;
 }
 
 // The highest group and the lowest, as cohorts.
@@ -64,7 +70,7 @@ function ends({ variable, cohort }, groups) {
 
 async function followed(question, name) {
   const ask = (limit) => post("cohorts/trend", { ...question, limit });
-  const why = ({ id }) => address("why", { ...ends(question, reply.groups), target: id, without: question.without_defining || null });
+  const why = ({ id }) => address("why", { ...ends(question, reply.groups), target: id, without_defining: question.without_defining || null });
   const onPick = (id) => location.assign(why({ id }));
   const [reply, drawn] = await Promise.all([ask(15), figures(post("figures/cohorts/trend", { ...question, limit: 5 }), { onPick })]);
   return [
