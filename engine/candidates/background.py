@@ -10,8 +10,8 @@ from scipy.sparse import csr_array, hstack
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.graph import Graph
 from psev.core.identifiers import CONDITION_TYPES, DISEASE, GENE
-from psev.engine.candidates.sparse import lengths, ones_at, rarity, times_columns, unit_rows
 from psev.engine.candidates.words import word_table
+from psev.engine.sparse import lengths, ones_at, rarity, times_columns, unit_rows
 
 # Every other type that genes are joined to is a set of genes, whose name says what they do.
 _NOT_GENE_SETS = (GENE, "Anatomy", "Compound", *CONDITION_TYPES)

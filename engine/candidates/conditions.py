@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from psev.core.arrays import Floats
-from psev.engine.candidates.sparse import unit_rows
+from psev.engine.sparse import unit_rows
 
 _OWN_SHARE = 0.1
 

@@ -13,7 +13,7 @@ from psev.engine.candidates.genetics import Genetics, Votes, relative, suggestiv
 from psev.engine.candidates.graph_ranker import GraphRanker
 from psev.engine.candidates.history import Exercise, Known, exercises
 from psev.engine.candidates.ridge import held_out_fit
-from psev.engine.candidates.sparse import row_of
+from psev.engine.sparse import row_of
 from psev.engine.threads import in_threads
 
 # On earlier dates this share of popularity found as many genes as all of it, and far fewer of the wrong disease.

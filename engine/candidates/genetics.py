@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from psev.core.arrays import Floats, Ints
 from psev.engine.candidates.conditions import Condition
 from psev.engine.candidates.history import Catalog, Known
-from psev.engine.candidates.sparse import lengths, ones_at, row_of
 from psev.engine.candidates.words import Names
+from psev.engine.sparse import lengths, ones_at, row_of
 
 # In base pairs. Linkage is shorter, but a place is only the median of a gene's hits.
 _REACH, _FARTHEST = 1e6, 4e6

@@ -16,8 +16,8 @@ from psev.core.arrays import Floats, Ints
 from psev.engine.candidates.background import Background
 from psev.engine.candidates.conditions import Condition, Scores
 from psev.engine.candidates.ridge import FOLDS, gene_folds, held_out_fit
-from psev.engine.candidates.sparse import unit_rows
 from psev.engine.candidates.words import Names
+from psev.engine.sparse import unit_rows
 
 PARTS = ("like_diseases", "named_gene_sets")
 _PENALTY, _INTERCEPT = 0.5, 0.1

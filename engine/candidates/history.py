@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from psev.core.arrays import Bools, Floats, Ints
-from psev.engine.candidates.sparse import minus, ones_at, union
+from psev.engine.sparse import minus, ones_at, union
 
 # The shares of the Catalog's disease-gene pairs that are known at the start of each exercise.
 _CUTS = (0.4, 0.6, 0.8)

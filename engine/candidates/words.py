@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from psev.core.arrays import Floats
-from psev.engine.candidates.sparse import ones_at, rarity, times_columns, unit_rows
+from psev.engine.sparse import incidence, rarity, times_columns, unit_rows
 
 # Cut to this length, diabetes and diabetic are one word.
 _STEM = 6
@@ -19,10 +19,9 @@ _EMPTY_WORDS = re.compile(r"and|the|via|for|not|use|with(out)?|other|(un)?specif
 
 def word_table(names: Sequence[str]) -> tuple[list[str], csr_array]:
     """The stems, and (names, stems) with 1 where a name has one."""
-    column: dict[str, int] = {}
-    pairs = [(row, column.setdefault(stem, len(column))) for row, name in enumerate(names) for stem in _stems(name)]
-    rows, columns = np.array(pairs, np.int32).reshape(-1, 2).T
-    return list(column), ones_at(rows, columns, (len(names), len(column)))
+    rows = list(map(_stems, names))
+    stems = list(dict.fromkeys(stem for row in rows for stem in row))
+    return stems, incidence(rows, stems)
 
 
 @dataclass(frozen=True, eq=False)

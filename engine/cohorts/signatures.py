@@ -8,8 +8,8 @@ from psev.core.progress import Advance, ignore
 from psev.engine.cohorts.comparison import Moments
 from psev.engine.cohorts.strata import Strata
 from psev.engine.compiled import compiled
+from psev.engine.lanes import LANES, aligned_zeros, as_type, load, store, strip_of, sum_of_rows, zeros
 from psev.engine.threads import in_threads, spans
-from psev.engine.walk.kernels import LANES, add_rows
 
 # Float32 sums run over this many patients at most.
 _RUN = 256
@@ -22,7 +22,7 @@ def signatures(has: csr_array, basis: Floats, basis_sums: Floats, threads: int) 
     out = np.empty((basis.shape[1], has.shape[0]), np.float32)
 
     def work(nodes: slice) -> None:
-        _signatures(has.indptr, has.indices, weights, _tile(basis, nodes), out[nodes])
+        _signatures(has.indptr, has.indices, weights, strip_of(basis, nodes), out[nodes])
 
     list(in_threads(work, spans(basis.shape[1], LANES), threads))
     return out
@@ -39,12 +39,12 @@ def moments(has: csr_array, strata: Strata, basis: Floats, threads: int, advance
     pooled, unit = np.empty((3, strata.groups, basis.shape[1]), np.float32), np.empty(basis.shape[1], np.float32)
 
     def work(nodes: slice) -> int:
-        tile, width = _tile(basis, nodes), nodes.stop - nodes.start
+        tile, width = strip_of(basis, nodes), nodes.stop - nodes.start
         # Fourth powers of raw values would underflow.
         largest = np.maximum(tile.max(axis=0), np.float32(1e-30))
         tile /= largest
         sums = np.zeros((3, strata.groups, LANES))
-        _power_sums(ordered.indptr, ordered.indices, ends, strata.group, tile, sums)
+        _power_sums(ordered.indptr, ordered.indices, ends, strata.group, tile, aligned_zeros(strata.sizes.max()), sums)
         pooled[:, :, nodes], unit[nodes] = sums[:, :, :width] / np.maximum(divisors, 1e-9), largest[:width]
         return int(width)
 
@@ -53,57 +53,42 @@ def moments(has: csr_array, strata: Strata, basis: Floats, threads: int, advance
     return Moments(pooled, unit)
 
 
-def _tile(basis: Floats, nodes: slice) -> Floats:
-    """Small enough to stay in the cache while every patient reads it."""
-    tile = np.zeros((len(basis), LANES), np.float32)
-    tile[:, : nodes.stop - nodes.start] = basis[:, nodes]
-    return tile
-
-
 @compiled
 def _signatures(starts: Ints, entries: Ints, weights: Floats, tile: Floats, out: Floats) -> None:
     block = np.empty((LANES, LANES), np.float32)
     for first in range(0, len(weights), LANES):
         count = min(LANES, len(weights) - first)
-        block[:] = 0
         for row in range(count):
-            add_rows(block[row], tile, entries, starts[first + row], starts[first + row + 1])
+            store(block, row, sum_of_rows(tile, entries, starts[first + row], starts[first + row + 1]))
         for lane in range(len(out)):
             for row in range(count):
                 out[lane, first + row] = block[row, lane] * weights[first + row]
 
 
 @compiled
-def _power_sums(starts: Ints, entries: Ints, ends: Ints, group: Ints, tile: Floats, sums: Floats) -> None:
-    """Adds the second to fourth powers of the signatures, about their stratum's mean, to its group."""
-    held = np.empty((max(ends[0], np.diff(ends).max() if len(ends) > 1 else 0), LANES), np.float32)
-    total, mean, run = np.empty(LANES, np.float32), np.empty(LANES), np.empty((3, LANES), np.float32)
+def _power_sums(starts: Ints, entries: Ints, ends: Ints, group: Ints, tile: Floats, held: Floats, sums: Floats) -> None:
+    """Adds the second to fourth powers of the signatures, about their stratum's mean, to its group.
+
+    `held` has room for the signatures of any stratum.
+    """
     first = 0
-    for stratum, end in enumerate(ends):
-        size = end - first
-        mean[:] = 0
+    for stratum in range(len(ends)):
+        size, own, total = ends[stratum] - first, group[stratum], as_type(zeros(), np.float64)
         for row in range(size):
             start, stop = starts[first + row], starts[first + row + 1]
-            for lane in range(LANES):
-                total[lane] = 0
-            add_rows(total, tile, entries, start, stop)
-            share = np.float32(1 / (stop - start))
-            for lane in range(LANES):
-                held[row, lane] = total[lane] * share
-            for lane in range(LANES):
-                mean[lane] += held[row, lane]
-        for lane in range(LANES):
-            total[lane] = mean[lane] / size
+            signature = sum_of_rows(tile, entries, start, stop) * (1 / (stop - start))
+            store(held, row, signature)
+            total += as_type(signature, np.float64)
+        mean = as_type(total / size, np.float32)
         for begin in range(0, size, _RUN):
-            run[:] = 0
+            second = third = fourth = zeros()
             for row in range(begin, min(begin + _RUN, size)):
-                for lane in range(LANES):
-                    residual = held[row, lane] - total[lane]
-                    square = residual * residual
-                    run[0, lane] += square
-                    run[1, lane] += square * residual
-                    run[2, lane] += square * square
-            for power in range(3):
-                for lane in range(LANES):
-                    sums[power, group[stratum], lane] += run[power, lane]
-        first = end
+                residual = load(held, row) - mean
+                square = residual * residual
+                second += square
+                third += square * residual
+                fourth += square * square
+            store(sums[0], own, load(sums[0], own) + as_type(second, np.float64))
+            store(sums[1], own, load(sums[1], own) + as_type(third, np.float64))
+            store(sums[2], own, load(sums[2], own) + as_type(fourth, np.float64))
+        first = ends[stratum]

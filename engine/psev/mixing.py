@@ -1,42 +1,73 @@
-"""The inner loop of mixing: a sparse matrix times a strip of the basis, `LANES` nodes wide, that fits in the cache."""
+"""PSEVs as mixtures of the basis: a sparse matrix times one strip of its nodes after another."""
 
-from typing import Any
-
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
+import numpy as np
+from scipy.sparse import csr_array
 
 from psev.core.arrays import Floats, Ints
+from psev.core.progress import Advance, ignore
 from psev.engine.compiled import compiled
-from psev.engine.walk.kernels import LANES
+from psev.engine.lanes import LANES, aligned_zeros, as_type, load, store, zeros
+from psev.engine.psev.scores import Standard
+from psev.engine.psev.vectors import Vectors, mixing_weights
+from psev.engine.threads import in_threads, spans
+
+_TILE = 16 * LANES
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _weighted_sum(typing_context: Any, total: Any, strip: Any, rows: Any, weights: Any, start: Any, stop: Any) -> Any:
-    """`total[:] = weights[start:stop] @ strip[rows[start:stop]]`, with the running sum held in vector registers."""
+def mix(
+    restarts: Floats,
+    basis: Floats,
+    basis_sums: Floats,
+    *,
+    threads: int,
+    advance: Advance = ignore,
+    out: Floats | None = None,
+) -> Vectors:
+    """`basis` and `out`, which takes the values, may be mapped files: only strips of them are held."""
+    # Most pairs of entry points share too few patients to have a weight.
+    weights = csr_array(mixing_weights(restarts, basis_sums).astype(np.float32))
+    sums, nodes = basis_sums.astype(np.float32)[:, None], basis.shape[1]
+    values = np.empty((len(restarts), nodes), np.float32) if out is None else out
+    with_patients, without = np.empty((2, 2, nodes))
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        total, strip, rows, weights = (
-            context.make_array(type)(context, builder, value).data
-            for type, value in zip(signature.args[:4], arguments, strict=False)
-        )
-        vector, index = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
-        total, strip = (builder.bitcast(pointer, vector.as_pointer()) for pointer in (total, strip))
-        running = cgutils.alloca_once_value(builder, vector(None))
-        with cgutils.for_range(builder, arguments[5], start=arguments[4]) as loop:
-            row, weight = (builder.load(builder.gep(each, [loop.index])) for each in (rows, weights))
-            in_one_lane = builder.insert_element(vector(None), weight, index(0))
-            in_each_lane = builder.shuffle_vector(in_one_lane, in_one_lane, ir.VectorType(index, LANES)(None))
-            weighted = builder.fmul(in_each_lane, builder.load(builder.gep(strip, [row]), align=4))
-            builder.store(builder.fadd(builder.load(running), weighted), running)
-        builder.store(builder.load(running), total, align=4)
+    def mix_tile(tile: slice) -> int:
+        strip, mixed = aligned_zeros(len(basis)), aligned_zeros(len(values))
+        for first in range(tile.start, tile.stop, LANES):
+            width = min(LANES, tile.stop - first)
+            own = slice(first, first + width)
+            strip[:, :width] = basis[:, own]
+            _mix_strip(weights.indptr, weights.indices, weights.data, strip, mixed)
+            values[:, own] = mixed[:, :width]
+            strip /= sums
+            with_patients[:, own], without[:, own] = (_mean_and_variance(each)[:, :width] for each in (mixed, strip))
+        return int(tile.stop - tile.start)
 
-    return types.void(total, strip, rows, weights, types.intp, types.intp), emit
+    for done in in_threads(mix_tile, spans(nodes, _TILE), threads):
+        advance(done)
+    standards = (Standard.of_moments(mean, variance, np.float32) for mean, variance in (with_patients, without))
+    return Vectors(values, *standards)
 
 
 @compiled
-def mix_strip(starts: Ints, sources: Ints, weights: Floats, strip: Floats, mixed: Floats) -> None:
+def _mix_strip(starts: Ints, sources: Ints, weights: Floats, strip: Floats, mixed: Floats) -> None:
     """`mixed[:] = csr_array((weights, sources, starts)) @ strip`."""
     for row in range(len(mixed)):
-        _weighted_sum(mixed[row], strip, sources, weights, starts[row], starts[row + 1])
+        total = zeros()
+        for slot in range(starts[row], starts[row + 1]):
+            total += load(strip, sources[slot]) * weights[slot]
+        store(mixed, row, total)
+
+
+@compiled
+def _mean_and_variance(strip: Floats) -> Floats:
+    total = squares = as_type(zeros(), np.float64)
+    for row in range(len(strip)):
+        total += as_type(load(strip, row), np.float64)
+    mean = total / len(strip)
+    for row in range(len(strip)):
+        centred = as_type(load(strip, row), np.float64) - mean
+        squares += centred * centred
+    moments = np.empty((2, LANES))
+    store(moments, 0, mean)
+    store(moments, 1, squares / len(strip))
+    return moments

@@ -1,5 +1,6 @@
 """From patients' entry points to the restart vectors of their cohorts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,8 +27,14 @@ class Cooccurrence:
         _add_pairs(has.indptr, has.indices, having.indptr, having.indices, sums.patients, sums.weight)
         return sums
 
-    def __add__(self, other: "Cooccurrence") -> "Cooccurrence":
-        return Cooccurrence(self.patients + other.patients, self.weight + other.weight)
+    @classmethod
+    def summed(cls, parts: Iterable["Cooccurrence"]) -> "Cooccurrence":
+        """Into the first, as they are large."""
+        total = next(parts := iter(parts))
+        for part in parts:
+            np.add(total.patients, part.patients, out=total.patients)
+            np.add(total.weight, part.weight, out=total.weight)
+        return total
 
 
 @compiled
@@ -58,4 +65,5 @@ class Restarts:
         kept = np.where(shared, sums.weight, 0)
         left_out = sums.weight.sum(axis=1, where=~shared) / sums.patients.diagonal()
         own = sums.weight.diagonal()
-        return cls(kept / kept.sum(axis=1, keepdims=True), left_out, own / own.sum())
+        kept /= kept.sum(axis=1, keepdims=True)
+        return cls(kept, left_out, own / own.sum())

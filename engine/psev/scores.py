@@ -1,9 +1,9 @@
 """Z-scores and ranks. Among equal scores the earlier position ranks first."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from psev.core.arrays import Floats, Ints
 
@@ -22,14 +22,14 @@ class Standard:
     def of(cls, vectors: Floats) -> "Standard":
         mean = vectors.mean(axis=0, dtype=np.float64)
         centred = vectors - mean
-        spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(vectors))
-        varies = spread > np.maximum(_NO_SPREAD * np.abs(mean), np.finfo(np.float32).tiny)
-        scale = np.divide(1, spread, out=np.zeros_like(spread), where=varies)
-        return cls(mean.astype(vectors.dtype), scale.astype(vectors.dtype))
+        return cls.of_moments(mean, np.einsum("ij,ij->j", centred, centred) / len(vectors), vectors.dtype)
 
     @classmethod
-    def joined(cls, parts: Sequence["Standard"]) -> "Standard":
-        return cls(np.concatenate([part.mean for part in parts]), np.concatenate([part.scale for part in parts]))
+    def of_moments(cls, mean: Floats, variance: Floats, dtype: DTypeLike) -> "Standard":
+        spread = np.sqrt(variance)
+        varies = spread > np.maximum(_NO_SPREAD * np.abs(mean), np.finfo(np.float32).tiny)
+        scale = np.divide(1, spread, out=np.zeros_like(spread), where=varies)
+        return cls(mean.astype(dtype), scale.astype(dtype))
 
     def z(self, values: Floats, columns: slice | Ints = slice(None)) -> Floats:
         """The z-scores of values that belong to these columns."""

@@ -1,4 +1,4 @@
-"""PSEVs as mixtures of the basis, with what is needed to z-score and compare them."""
+"""PSEVs, with what is needed to z-score and compare them. Queries use this, so it imports no kernel."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from psev.core.progress import Advance, ignore
 from psev.engine.psev.scores import Standard
 from psev.engine.threads import in_threads, spans
 
-_TILE = 1024
+_TILE = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,50 +25,6 @@ def mixing_weights(restart: Floats, basis_sums: Floats) -> Floats:
     return weights
 
 
-def mix(
-    restarts: Floats,
-    basis: Floats,
-    basis_sums: Floats,
-    *,
-    threads: int,
-    advance: Advance = ignore,
-    out: Floats | None = None,
-) -> Vectors:
-    """`basis` and `out`, which takes the values, may be mapped files: only tiles of them are held."""
-    # Queries use `mixing_weights`, and must start without these.
-    from scipy.sparse import csr_array
-
-    from psev.engine.psev.mixing import mix_strip
-    from psev.engine.walk.kernels import LANES
-    from psev.engine.walk.solver import aligned_zeros
-
-    # Most pairs of entry points share too few patients to have a weight.
-    weights = csr_array(mixing_weights(restarts, basis_sums).astype(np.float32))
-    sums = basis_sums.astype(np.float32)[:, None]
-    values = np.empty((len(restarts), basis.shape[1]), np.float32) if out is None else out
-
-    def mix_tile(nodes: slice) -> tuple[Standard, Standard]:
-        strip, mixed, standards = aligned_zeros(len(basis)), aligned_zeros(len(values)), []
-        for first in range(nodes.start, nodes.stop, LANES):
-            width = min(LANES, nodes.stop - first)
-            strip[:, :width] = basis[:, first : first + width]
-            mix_strip(weights.indptr, weights.indices, weights.data, strip, mixed)
-            values[:, first : first + width] = mixed[:, :width]
-            standards.append((Standard.of(mixed[:, :width]), Standard.of(strip[:, :width] / sums)))
-        return _joined(standards)
-
-    tiles = []
-    for pair in in_threads(mix_tile, spans(basis.shape[1], _TILE), threads):
-        tiles.append(pair)
-        advance(len(pair[0].mean))
-    return Vectors(values, *_joined(tiles))
-
-
-def _joined(pairs: list[tuple[Standard, Standard]]) -> tuple[Standard, Standard]:
-    with_patients, without = zip(*pairs, strict=True)
-    return Standard.joined(with_patients), Standard.joined(without)
-
-
 def similarities(vectors: Vectors, *, threads: int, advance: Advance = ignore) -> Floats:
     """The cosine between the z-scores of each pair of PSEVs. Raw values would compare their hubs."""
 
@@ -77,7 +33,7 @@ def similarities(vectors: Vectors, *, threads: int, advance: Advance = ignore) -
         return z @ z.T, z.shape[1]
 
     total = np.zeros((len(vectors.values),) * 2)
-    for part, done in in_threads(products, spans(vectors.values.shape[1], 4 * _TILE), threads):
+    for part, done in in_threads(products, spans(vectors.values.shape[1], _TILE), threads):
         total += part
         advance(done)
     length = np.sqrt(total.diagonal())

@@ -3,41 +3,14 @@
 No operation mixes lanes and none is reordered, so a walk does not depend on the others.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from psev.core.arrays import Floats, Ints
 from psev.engine.compiled import compiled
+from psev.engine.lanes import LANES, absolute, load, store, sum_of_rows, zeros
 
-LANES = 64
 # Summing a hub's neighbours in runs keeps float32 rounding from growing with its degree.
 _RUN = 256
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def add_rows(typing_context: Any, total: Any, y: Any, rows: Any, start: Any, stop: Any) -> Any:
-    """`total += y[rows[start:stop]].sum(axis=0)`, with the running sum held in vector registers."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        total, y, rows = (
-            context.make_array(type)(context, builder, value).data
-            for type, value in zip(signature.args[:3], arguments, strict=False)
-        )
-        vector = ir.VectorType(ir.FloatType(), LANES)
-        total, y = (builder.bitcast(pointer, vector.as_pointer()) for pointer in (total, y))
-        running = cgutils.alloca_once_value(builder, vector(None))
-        with cgutils.for_range(builder, arguments[4], start=arguments[3]) as loop:
-            row = builder.load(builder.gep(rows, [loop.index]))
-            values = builder.load(builder.gep(y, [row]), align=4)
-            builder.store(builder.fadd(builder.load(running), values), running)
-        builder.store(builder.fadd(builder.load(total, align=4), builder.load(running)), total, align=4)
-
-    return types.void(total, y, rows, types.intp, types.intp), emit
 
 
 @compiled
@@ -83,47 +56,38 @@ def sweep(
     Returns each lane's residual summed over each group, and a bound on its L1 norm.
     """
     group_residual = np.zeros((left.shape[1], LANES), np.float32)
-    residual_bound = np.zeros(LANES, np.float32)
-    total = np.empty(LANES, np.float32)
-    damping = np.float32(1) - restart
-    next_source = 0
+    scratch = np.empty((1, LANES), np.float32)
+    residual_bound, damping, next_source = zeros(), np.float32(1) - restart, 0
     for node in range(len(y)):
-        start, stop = starts[node], starts[node + 1]
-        for lane in range(LANES):
-            total[lane] = 0
+        start, stop, total = starts[node], starts[node + 1], zeros()
         for run in range(start, stop, _RUN):
-            add_rows(total, y, neighbours, run, min(run + _RUN, stop))
+            total += sum_of_rows(y, neighbours, run, min(run + _RUN, stop))
         while next_source < len(sources) and sources[next_source] == node:
-            total[lanes[next_source]] += restart / damping
+            store(scratch, 0, total)
+            scratch[0, lanes[next_source]] += restart / damping
+            total = load(scratch, 0)
             next_source += 1
-        scale = damping / np.float32(stop - start)
-        for lane in range(LANES):
-            total[lane] = relaxation * (total[lane] * scale - y[node, lane])
-        for lane in range(LANES):
-            y[node, lane] += total[lane]
-        weight = reach[node]
-        for lane in range(LANES):
-            residual_bound[lane] += weight * abs(total[lane])
+        change = (total * (damping / np.float32(stop - start)) - load(y, node)) * relaxation
+        store(y, node, load(y, node) + change)
+        residual_bound += absolute(change) * reach[node]
         for group in range(left.shape[1]):
-            weight = left[node, group]
-            if weight:
-                for lane in range(LANES):
-                    group_residual[group, lane] += weight * total[lane]
-    return group_residual, residual_bound
+            if left[node, group]:
+                store(group_residual, group, load(group_residual, group) + change * left[node, group])
+    store(scratch, 0, residual_bound)
+    return group_residual, scratch[0]
 
 
 @compiled
 def shift_groups(y: Floats, group: Ints, inverse: Floats, group_residual: Floats) -> None:
     """Move each group's nodes by the one amount that cancels the groups' summed residuals."""
-    shift = np.zeros(group_residual.shape, np.float32)
+    shift = np.empty((len(inverse), LANES), np.float32)
     for row in range(len(inverse)):
+        total = zeros()
         for column in range(len(inverse)):
-            for lane in range(LANES):
-                shift[row, lane] += inverse[row, column] * group_residual[column, lane]
+            total += load(group_residual, column) * inverse[row, column]
+        store(shift, row, total)
     for node in range(len(y)):
-        row = group[node]
-        for lane in range(LANES):
-            y[node, lane] += shift[row, lane]
+        store(y, node, load(y, node) + load(shift, group[node]))
 
 
 @compiled

@@ -18,15 +18,14 @@ from scipy.sparse.csgraph import connected_components
 from psev.core.arrays import Floats, Ints
 from psev.core.errors import ConvergenceError
 from psev.core.progress import Advance, ignore
+from psev.engine.lanes import LANES, aligned_zeros
 from psev.engine.threads import in_threads
 from psev.engine.walk import kernels
 from psev.engine.walk.adjacency import Adjacency
-from psev.engine.walk.kernels import LANES
 
 TOLERANCE = 5e-5
 MAX_SWEEPS = 1000
 _RELAXATION = 1.12
-_CACHE_LINE = 64
 
 
 def solve_basis(
@@ -155,10 +154,3 @@ class _Component:
                     "Ask for less: float32 reaches about 1e-5.",
                 )
             yield len(done)
-
-
-def aligned_zeros(size: int) -> Floats:
-    """Rows that straddle cache lines cost a fifth line on every read."""
-    spare = np.zeros(size * LANES + _CACHE_LINE, np.float32)
-    start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
-    return spare[start : start + size * LANES].reshape(size, LANES)

@@ -9,7 +9,7 @@ from psev import Workspace
 from psev.api.access import Access
 from psev.api.server import create_app
 from psev.app.demo import write_demo
-from psev.app.models.candidates.model import CandidateModel
+from psev.app.models.candidates.stored import CandidateModel
 from psev.core.errors import NotFoundError, QueryError, StoreError
 from tests.interfaces.commands import psev
 

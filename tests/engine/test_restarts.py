@@ -14,7 +14,7 @@ def test_restarts_match_the_papers_loop_however_patients_are_split(patients, min
     assume(expected)
     nodes = sorted(expected)
     has = csr_array(np.array([[node in patient for node in nodes] for patient in patients], np.int32))
-    restarts = Restarts.of(Cooccurrence.of(has[:cut]) + Cooccurrence.of(has[cut:]), min_patients)
+    restarts = Restarts.of(Cooccurrence.summed(map(Cooccurrence.of, (has[:cut], has[cut:]))), min_patients)
     assert restarts.cohorts == pytest.approx(np.array([as_vector(expected[node], nodes) for node in nodes]))
     assert restarts.left_out == pytest.approx(as_vector(left_out, nodes))
     assert restarts.population == pytest.approx(as_vector(everybody, nodes))

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from psev.core.errors import ConvergenceError
-from psev.engine.psev.vectors import mix
+from psev.engine.psev.mixing import mix
 from psev.engine.walk import solver
 from psev.engine.walk.solver import solve_basis
 from tests.engine.graphs import arrays_of, graphs

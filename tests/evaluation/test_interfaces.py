@@ -101,8 +101,8 @@ def test_mistakes_change_nothing_that_is_stored(own_town):
     assert own_town.evaluation() == before
 
 
-def test_a_damaged_or_newer_file_is_named_and_can_be_replaced(own_town):
-    for content, remedy in {'{"format": 1, "gro': "without --only", '{"format": 2}': "Upgrade"}.items():
+def test_a_damaged_file_is_named_and_can_be_replaced(own_town):
+    for content, remedy in {'{"clusters": {"exp': "without --only", '{"clusters": 2}': "damaged"}.items():
         (own_town.run.folder / "evaluation.json").write_text(content)
         with pytest.raises(StoreError, match=remedy):
             own_town.evaluation()

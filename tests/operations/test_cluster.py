@@ -11,7 +11,7 @@ import pytest
 
 from psev import Workspace
 from psev.app.demo import write_demo
-from psev.app.models.psevs import basis
+from psev.app.models.psev import basis
 from psev.core.errors import InputError, StoreError
 from psev.core.progress import Progress
 from psev.loaders.ehr import parts

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from psev import Workspace
-from psev.app.models.psevs import resources
+from psev.app.models.psev import resources
 from psev.app.operations.checks import RefusedError
 from psev.app.operations.schedule import Schedule
 from psev.core.errors import InputError, StoreError

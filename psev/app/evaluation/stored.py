@@ -6,12 +6,11 @@ import orjson
 
 from psev.app.evaluation.figures import Experiment, Skipped
 from psev.app.evaluation.heatmap import Picture
+from psev.app.storage.durable import write_privately
 from psev.app.storage.run import Run
-from psev.app.storage.versions import write_privately
 from psev.core.errors import StoreError
 
 FILE = "evaluation.json"
-FORMAT = 1
 
 
 @dataclass
@@ -32,12 +31,7 @@ def read_groups(run: Run) -> dict[str, Group]:
 
     path = run.folder / FILE
     try:
-        stored = orjson.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise StoreError(
-                f"{path} has format {stored['format']}, and this psev reads up to {FORMAT}.", "Upgrade psev."
-            )
-        return TypeAdapter(dict[str, Group]).validate_python(stored["groups"])
+        return TypeAdapter(dict[str, Group]).validate_python(orjson.loads(path.read_bytes()))
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, KeyError, TypeError):
@@ -45,5 +39,5 @@ def read_groups(run: Run) -> dict[str, Group]:
 
 
 def write_groups(run: Run, groups: dict[str, Group]) -> None:
-    content = orjson.dumps({"format": FORMAT, "groups": groups}, option=orjson.OPT_SERIALIZE_NUMPY)
+    content = orjson.dumps(groups, option=orjson.OPT_SERIALIZE_NUMPY)
     write_privately(run.folder / FILE, content.decode())

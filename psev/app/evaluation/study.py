@@ -1,23 +1,22 @@
 """The paper's setting, which its experiments share: its patients, its graph, and PSEVs on variants of that graph."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from operator import add
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from psev.app.evaluation.links import COMPOUND, Links, wanted_edges
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.psevs.build import RESTART
+from psev.app.models.psev.build import RESTART
+from psev.app.models.records.grouping import grouped_parts, nodes_of_kinds
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Graph
 from psev.core.identifiers import DISEASE, GENE
 from psev.engine.evaluation.graphs import between, of_types, without
+from psev.engine.psev.mixing import mix
 from psev.engine.psev.restarts import Cooccurrence, Restarts
-from psev.engine.psev.vectors import mix
 from psev.engine.walk.adjacency import adjacency_of
 from psev.engine.walk.solver import solve_basis
 from psev.loaders.gwas.edges import GWAS_EDGE
@@ -104,20 +103,18 @@ class Study:
     @cached_property
     def population(self) -> Population:
         records, size, min_patients = self.inputs.run.records, len(self.nodes.ids), self.inputs.min_patients
-        kind, node = records.reach.T
-        reach = csr_array((np.ones(len(kind), np.int32), (kind, node)), shape=(len(records.kinds), size))
         diseases, parts = self.nodes.spans.get(DISEASE, slice(0, 0)), []
-        for part, kinds in zip(records.parts, records.kind_numbers, strict=True):
-            has = (part.has() @ reach[kinds]).sign()
+        for part in grouped_parts(records, nodes_of_kinds(records, size)):
+            has = part.has()
             parts.append(has[np.flatnonzero(has[:, diseases].sum(axis=1))])
-        entry_points = np.flatnonzero(sum(has.sum(axis=0) for has in parts) >= min_patients)
+        entry_points = np.flatnonzero(sum(np.bincount(has.indices, minlength=size) for has in parts) >= min_patients)
         if not len(entry_points):
             raise TooLittleDataError(
                 f"It needs {min_patients} patients who have one of the graph's diseases and share an entry point.",
                 "Load more diagnoses, or see `psev coverage` for those that reach no node.",
             )
-        restarts = Restarts.of(reduce(add, (Cooccurrence.of(has[:, entry_points]) for has in parts)), min_patients)
-        return Population(entry_points, restarts.cohorts)
+        shared = Cooccurrence.summed(Cooccurrence.of(has[:, entry_points]) for has in parts)
+        return Population(entry_points, Restarts.of(shared, min_patients).cohorts)
 
     def links(self, one: str, other: str, edges: Bools | None = None) -> Links:
         edges = wanted_edges(self.graph, one, other) if edges is None else edges

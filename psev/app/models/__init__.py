@@ -1,1 +1,1 @@
-"""What a build puts into a run: for each model, how it is made and how it is opened."""
+"""What a build puts into a run, a folder for each: `build.py` makes it, and `stored.py` opens it."""

@@ -12,7 +12,6 @@ from psev.app.storage.versions import Version
 from psev.core.graph import Graph
 from psev.core.progress import Progress
 from psev.core.settings import Settings
-from psev.engine.walk.adjacency import Adjacency
 
 Part = TypeVar("Part")
 Outcome = TypeVar("Outcome")
@@ -21,7 +20,6 @@ Outcome = TypeVar("Outcome")
 @dataclass(frozen=True, eq=False)
 class BuildInputs:
     graph: Graph
-    adjacency: Adjacency
     codes: SnapshotCodes
     snapshot: Version
     run: Run
@@ -40,7 +38,7 @@ class BuildInputs:
         graph, snapshot = run.graph.whole(run.evidence), run.snapshot
         codes = SnapshotCodes.open(snapshot.folder / "codes")
         settings = settings.model_copy(update={"min_patients": run.min_patients})
-        return cls(graph, run.graph.adjacency, codes, snapshot, run, settings, scratch, progress, threads)
+        return cls(graph, codes, snapshot, run, settings, scratch, progress, threads)
 
     @property
     def min_patients(self) -> int:

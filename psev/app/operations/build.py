@@ -1,32 +1,21 @@
 """From the graph store and the current patient snapshot to a new current run."""
 
-import shutil
 from dataclasses import dataclass
-from functools import partial
 
-import numpy as np
-
-from psev.app.models.coverage.build import build_coverage
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.records.build import build_records
-from psev.app.models.registry import MODELS
 from psev.app.operations.checks import Totals, check_numbers, check_totals
 from psev.app.operations.cluster import machines_of
 from psev.app.operations.freshness import input_hashes, is_stale, package_versions
 from psev.app.operations.history import forget_rollbacks, publish, was_rolled_back
 from psev.app.operations.steps import Steps, plan_of, steps_of
 from psev.app.storage.codebooks import SnapshotCodes
-from psev.app.storage.files import write_codebook
 from psev.app.storage.layout import Layout
-from psev.app.storage.run import Run, write_run_graph, write_snapshot_pin
-from psev.app.storage.versions import Draft
-from psev.core.errors import NotBuiltError, StoreError, TooLittleDataError
-from psev.core.graph import Graph
+from psev.app.storage.run import Run, write_snapshot_pin
+from psev.core.errors import NotBuiltError, StoreError
 from psev.core.progress import Progress
 from psev.core.settings import Settings
 from psev.core.store import GraphStore
 from psev.engine.threads import usable_cores
-from psev.engine.walk.adjacency import Adjacency, adjacency_of
 
 
 @dataclass(frozen=True)
@@ -56,9 +45,7 @@ def build(
             "The graph store does not hold the last load, or that load was cut short.", "Run `psev load`."
         )
     knowledge = store.read(progress)
-    # Every query looks names up among the entry points, so the PSEVs are always built.
-    models = [name for name in MODELS if name in ("psev", *settings.models)]
-    plan, current = plan_of(settings, snapshot, knowledge, models), steps_of(layout.runs, layout.runs.current_id())
+    plan, current = plan_of(settings, snapshot, knowledge), steps_of(layout.runs, layout.runs.current_id())
     notes: list[str] = []
     earlier = _whole_current_run(layout, notes) if reuse else None
     if earlier and (why := _reason_to_stay(layout, plan["run"], current.get("run", {}).get("digest"))):
@@ -66,34 +53,24 @@ def build(
         publish(earlier, store, progress)
         return BuildReport(earlier.id, [why], is_new=False)
 
+    # The models are slow to import, and a recompute that finds nothing changed does without them.
+    from psev.app.operations.drafting import write_models, write_shared_parts
+
     with machines_of(settings.cluster, layout.scratch) as machines, layout.runs.publishing() as draft:
         steps = Steps(plan, draft, layout.runs, earlier.id if earlier else None)
-        draft.manifest.update(settings=settings.model_dump(mode="json") | snapshot.manifest["settings"], not_built={})
+        draft.manifest.update(settings=settings.model_dump(mode="json") | snapshot.manifest["settings"])
         write_snapshot_pin(draft.folder, snapshot.id)
-        steps.once("graph", partial(_write_graph, knowledge.graph, draft, progress))
+        with layout.snapshots.reading(snapshot.folder / "codes") as folder:
+            codes = SnapshotCodes.open(folder).edited_in(knowledge.codes)
         run = Run(layout, draft.id, draft)
-        with progress.stage("Writing the code book"):
-            with layout.snapshots.reading(snapshot.folder / "codes") as folder:
-                codes = SnapshotCodes.open(folder).edited_in(knowledge.codes)
-            write_codebook(draft.folder / "codebook", codes.showable(settings.min_patients))
-        # Kernels are compiled anew for arrays that cannot be written to.
-        adjacency = Adjacency(np.array(run.graph.adjacency.starts), np.array(run.graph.adjacency.neighbours))
         inputs = BuildInputs(
-            *(knowledge.graph, adjacency, codes, snapshot, run, settings, layout.scratch, progress),
+            *(knowledge.graph, codes, snapshot, run, settings, layout.scratch, progress),
             *(threads or usable_cores(), machines, earlier),
         )
-        steps.once("records", partial(build_records, inputs, draft))
-        totals = Totals(*steps.once("coverage", partial(build_coverage, inputs, draft)))
+        totals = write_shared_parts(inputs, draft, steps)
         if "coverage" in current and not allow_drop:
             check_totals(totals, Totals(*current["coverage"]["outcome"]), settings.recompute.max_drop)
-        for name in models:
-            note = steps.once(name, partial(_build_model, name, inputs, draft))
-            if name not in draft.manifest:
-                draft.manifest["not_built"][name] = note
-                note = f"Built no {name} model. {note}"
-            elif name in steps.taken_over:
-                note = f"The {name} model is as it was."
-            notes.append(note)
+        notes += write_models(inputs, draft, steps)
         with progress.stage("Checking the run"):
             check_numbers(run)
         steps.save()
@@ -124,18 +101,3 @@ def _reason_to_stay(layout: Layout, wanted: str, current: str | None) -> str | N
     if was_rolled_back(layout, wanted):
         return "These inputs and settings gave a run that was rolled back. To build it again, add --force."
     return None
-
-
-def _write_graph(graph: Graph, draft: Draft, progress: Progress) -> None:
-    with progress.stage("Making the transition matrix"):
-        write_run_graph(draft.folder, graph, *adjacency_of(graph))
-
-
-def _build_model(name: str, inputs: BuildInputs, draft: Draft) -> str:
-    """A line for the report, or why there is no such model."""
-    try:
-        return MODELS[name].build(inputs, draft)
-    except TooLittleDataError as error:
-        shutil.rmtree(draft.folder / name, ignore_errors=True)
-        draft.manifest.pop(name, None)
-        return str(error)

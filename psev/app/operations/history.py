@@ -1,18 +1,18 @@
 """Going back to an earlier run, and deleting old ones. The caller holds the workspace's lock."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from psev.app.models.registry import highlights
 from psev.app.operations.steps import steps_of
 from psev.app.queries.runs import find_run, run_before
+from psev.app.storage.durable import write_privately
 from psev.app.storage.layout import Layout
 from psev.app.storage.run import Run, delete_unpinned_snapshots
-from psev.app.storage.versions import write_privately
 from psev.core.errors import InputError, StoreError
 from psev.core.progress import Progress
 from psev.core.settings import Settings
-from psev.core.store import GraphStore, Highlights
+from psev.core.store import GraphStore
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,8 @@ class PruneReport:
 
 
 def publish(run: Run, store: GraphStore, progress: Progress) -> None:
-    def highlights() -> Iterator[Highlights]:
-        # The models are slow to import, and only Neo4j asks for these.
-        from psev.app.models import registry
-
-        yield from registry.highlights(run)
-
     try:
-        store.publish(run.id, highlights(), progress)
+        store.publish(run.id, highlights(run), progress)
     except StoreError as error:
         raise StoreError(f"Run {run.id} is current, but is not published. {error.cause}", error.remedy) from None
 

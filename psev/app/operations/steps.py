@@ -1,10 +1,11 @@
 """The steps of a build, what each depends on, and taking over those that the current run has already made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from psev.app.models.registry import wanted_models
 from psev.app.operations.freshness import code_hash, digest, file_hashes, file_states, graph_digest, public_folders
 from psev.app.storage import files
 from psev.app.storage.versions import Draft, Version, Versions, files_in
@@ -19,16 +20,16 @@ Plan = dict[str, str]
 _FILE = Path("private", "steps.json")
 
 
-def plan_of(settings: Settings, snapshot: Version, knowledge: Knowledge, models: Sequence[str]) -> Plan:
+def plan_of(settings: Settings, snapshot: Version, knowledge: Knowledge) -> Plan:
     graph = digest(code_hash(), graph_digest(knowledge.graph))
     # By content, so that the same extract, dropped again, makes no new run.
-    loaded = [snapshot.manifest["settings"], snapshot.manifest.get("code")]
+    loaded = [snapshot.manifest["settings"], snapshot.manifest["code"]]
     loaded += sorted((path, read["sha256"]) for path, read in snapshot.manifest["inputs"].items())
     records = digest(graph, loaded, knowledge.codes, settings.min_patients)
     plan = {"graph": graph, "records": records, "coverage": records}
     # A model may use the public files, its own table of settings, and any model before it.
     last = digest(records, file_states(public_folders(settings)))
-    for name in models:
+    for name in wanted_models(settings):
         section = getattr(settings, name, None)
         plan[name] = last = digest(last, name, section, file_hashes(section))
     shown = {name: value for name, value in settings if name not in ("recompute", "cluster")}

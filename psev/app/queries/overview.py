@@ -1,17 +1,14 @@
 """What a run holds, and how it was made, in words that may be handed around."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from psev.app.models.embeddings.stored import embeddings_of
 from psev.app.queries.results import Documented, Result
 from psev.app.storage.run import Run
 from psev.core.errors import NotFoundError
 from psev.core.privacy import shown_count
-
-_MODELS = ("embeddings", "markers", "candidates")
 
 
 @dataclass
@@ -47,15 +44,11 @@ def overview(run: Run) -> Overview:
 
 
 def _not_built(run: Run) -> dict[str, str]:
-    checks: dict[str, Callable[[], object]] = {
-        name: partial(run.model, name, str) for name in _MODELS if name not in run.manifest
-    }
-    reasons = {}
-    for name, check in (checks | {"dag2d": partial(embeddings_of, run, "dag2d")}).items():
-        try:
-            check()
-        except NotFoundError as error:
-            reasons[name] = str(error)
+    reasons = {name: f"This run has no {name} model. {why}" for name, why in run.manifest["not_built"].items()}
+    try:
+        embeddings_of(run, "dag2d")
+    except NotFoundError as error:
+        reasons["dag2d"] = str(error)
     return reasons
 
 

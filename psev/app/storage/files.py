@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from psev.core.codebook import CodeBook, Link
 from psev.core.graph import EdgeKey, Evidence, Node, Relation
@@ -38,6 +38,15 @@ def read_table(path: Path) -> pa.Table:
 def map_array(path: Path) -> NDArray[Any]:
     """A plain view of the mapped file: indexing an `np.memmap` is several times slower."""
     return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def write_arrays(folder: Path, **arrays: ArrayLike) -> None:
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+
+
+def map_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
+    return [map_array(folder / f"{name}.npy") for name in names]
 
 
 def new_array(path: Path, shape: tuple[int, int]) -> NDArray[np.float32]:

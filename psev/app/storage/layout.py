@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from psev.app.storage.versions import Versions, write_privately
+from psev.app.storage.durable import write_privately
+from psev.app.storage.versions import Versions
 from psev.core.errors import BusyError, NotBuiltError, StoreError
 
 SNAPSHOT_FORMAT = 1

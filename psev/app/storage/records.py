@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,9 @@ from psev.app.storage import files
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.codes import OMOP, system_of
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
 FOLDER = Path("private", "records")
 SEXES = ("unknown", "female", "male", "other")
-EVENT_COLUMNS = ("person", "day", "value")
+Finding = tuple[str, str]  # a code and its outcome
 
 
 class Kind(NamedTuple):
@@ -29,6 +26,10 @@ class Kind(NamedTuple):
     outcome: str
     concept: int
     unit: str
+
+    @property
+    def finding(self) -> Finding:
+        return self.code, self.outcome
 
 
 class Events(NamedTuple):
@@ -59,18 +60,8 @@ class RecordPart:
 
     @classmethod
     def open(cls, folder: Path) -> "RecordPart":
-        arrays = (files.map_array(folder / f"{name}.npy") for name in ("starts", *EVENT_COLUMNS, "age", "sex"))
+        arrays = files.map_arrays(folder, "starts", "person", "day", "value", "age", "sex")
         return cls(folder, [Kind(*kind) for kind in files.read_json(folder / "kinds.json")], *arrays)
-
-    def has(self) -> "csr_array":
-        """(people, kinds), 1 where a person has such an event."""
-        from scipy.sparse import csc_array
-
-        ones = np.ones(len(self.person), np.int32)
-        events = csc_array((ones, self.person, self.starts), shape=(len(self.age), len(self.kinds))).tocsr()
-        events.sum_duplicates()
-        has: csr_array = events.sign()
-        return has
 
     def ids(self) -> list[str]:
         ids: list[str] = files.read_table(self.folder / "people.parquet")["person"].to_pylist()
@@ -129,6 +120,11 @@ class Records:
         """(pairs, 2): a kind, and a node that it leads to."""
         return files.map_array(self.folder / "reach.npy")
 
+    @cached_property
+    def finding_patients(self) -> dict[Finding, int]:
+        """How many people have each."""
+        return dict(zip(findings_of(self.kinds), files.map_array(self.folder / "patients.npy").tolist(), strict=True))
+
     def typical_range(self, code: str, unit: str, sex: str | None) -> tuple[float | None, float | None]:
         """The one that the load gave to such results of adults, if any."""
         return self._typical_ranges.get(_range_key(code, unit, sex), (None, None))
@@ -154,6 +150,10 @@ class Records:
                     Events(np.broadcast_to(numbers[own], len(person)), person, part.day[rows], part.value[rows])
                 )
         return Events(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def findings_of(kinds: Sequence[Kind]) -> list[Finding]:
+    return list(dict.fromkeys(kind.finding for kind in kinds))
 
 
 def _range_key(code: str, unit: str, sex: str | None) -> tuple[str, str, str | None]:

@@ -6,18 +6,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numpy as np
-
-from psev.app.models.coverage import stored as coverage
-from psev.app.models.psevs import stored as psevs
+from psev.app.models.coverage.stored import FILE as COVERAGE_FILE
+from psev.app.models.coverage.stored import StoredCoverage
+from psev.app.models.psev.stored import FOLDER as PSEV_FOLDER
+from psev.app.models.psev.stored import Psevs
 from psev.app.storage import files, records
 from psev.app.storage.layout import Layout
 from psev.app.storage.run_graph import RunGraph
 from psev.app.storage.versions import MANIFEST, Draft, Version
 from psev.core.codebook import CodeBook
 from psev.core.errors import NotFoundError, StoreError
-from psev.core.graph import EdgeKey, Evidence, Graph
-from psev.engine.walk.adjacency import Adjacency, Bundles, Strand
+from psev.core.graph import EdgeKey, Evidence
 
 Part = TypeVar("Part")
 _PIN = Path("private", "snapshot.json")
@@ -44,14 +43,7 @@ class Run:
     @cached_property
     def graph(self) -> RunGraph:
         with self._reading(self.folder / "graph") as folder:
-            ids, names, types = files.read_node_columns(folder / "nodes.parquet")
-            starts, neighbours, of_slot, id_order = (
-                files.map_array(folder / f"{name}.npy") for name in ("starts", "neighbours", "bundles", "id_order")
-            )
-            edges = files.read_json(folder / "edges.json")
-        bundles = Bundles(of_slot, [tuple(Strand(*strand) for strand in bundle) for bundle in edges["bundles"]])
-        relations = files.relations_from(edges["relations"])
-        return RunGraph(ids, names, types, id_order, Adjacency(starts, neighbours), bundles, relations)
+            return RunGraph.open(folder)
 
     @cached_property
     def evidence(self) -> dict[EdgeKey, Evidence]:
@@ -64,13 +56,13 @@ class Run:
             return files.read_codebook(folder)
 
     @cached_property
-    def coverage(self) -> coverage.StoredCoverage:
-        with self._reading(self.folder / coverage.FILE) as path:
-            return coverage.StoredCoverage.open(path)
+    def coverage(self) -> StoredCoverage:
+        with self._reading(self.folder / COVERAGE_FILE) as path:
+            return StoredCoverage.open(path)
 
     @cached_property
-    def psevs(self) -> psevs.Psevs:
-        return self.model(psevs.FOLDER, psevs.Psevs.open)
+    def psevs(self) -> Psevs:
+        return self.model(PSEV_FOLDER, Psevs.open)
 
     @cached_property
     def records(self) -> records.Records:
@@ -83,10 +75,7 @@ class Run:
     def model(self, name: str, open: Callable[[Path], Part]) -> Part:
         """A model's folder, opened once. If it was not built, the error says why."""
         if name not in self.manifest:
-            why = self.manifest.get("not_built", {}).get(
-                name, f'Add "{name}" to `models` in psev.toml, and build again.'
-            )
-            raise NotFoundError(f"This run has no {name} model.", why)
+            raise NotFoundError(f"This run has no {name} model.", self.manifest["not_built"][name])
         return self._part(Path(name), open)
 
     def private(self, path: Path, open: Callable[[Path], Part]) -> Part:
@@ -99,18 +88,6 @@ class Run:
             with self._reading(self.folder / path) as whole:
                 self._parts[path] = open(whole)
         return cast(Part, self._parts[path])
-
-
-def write_run_graph(run: Path, graph: Graph, adjacency: Adjacency, bundles: Bundles) -> None:
-    folder = run / "graph"
-    folder.mkdir()
-    files.write_nodes(folder / "nodes.parquet", graph.nodes)
-    files.write_json(folder / "edges.json", {"relations": graph.relations, "bundles": bundles.strands})
-    files.write_evidence(folder / "evidence.json", graph.evidence)
-    np.save(folder / "starts.npy", adjacency.starts)
-    np.save(folder / "neighbours.npy", adjacency.neighbours)
-    np.save(folder / "bundles.npy", bundles.of_slot)
-    np.save(folder / "id_order.npy", np.argsort(np.argsort([node.id for node in graph.nodes])))
 
 
 def write_snapshot_pin(run: Path, snapshot: str) -> None:

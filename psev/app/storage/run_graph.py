@@ -5,14 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
+from psev.app.storage import files
 from psev.core.arrays import Bools, Ints
 from psev.core.errors import QueryError
 from psev.core.graph import EdgeKey, Evidence, Graph, Node, Relation
 from psev.core.identifiers import did_you_mean, fold
-from psev.engine.walk.adjacency import Adjacency, Bundles
+from psev.engine.walk.adjacency import Adjacency, Bundles, Strand, adjacency_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,15 @@ class RunGraph:
     adjacency: Adjacency
     bundles: Bundles
     relations: list[Relation]
+
+    @classmethod
+    def open(cls, folder: Path) -> "RunGraph":
+        ids, names, types = files.read_node_columns(folder / "nodes.parquet")
+        starts, neighbours, of_slot, id_order = files.map_arrays(folder, "starts", "neighbours", "bundles", "id_order")
+        edges = files.read_json(folder / "edges.json")
+        bundles = Bundles(of_slot, [tuple(Strand(*strand) for strand in bundle) for bundle in edges["bundles"]])
+        relations = files.relations_from(edges["relations"])
+        return cls(ids, names, types, id_order, Adjacency(starts, neighbours), bundles, relations)
 
     def label(self, node: int) -> tuple[str, str, str]:
         return self.ids[node], self.names[node], self.types[node]
@@ -121,3 +132,13 @@ class RunGraph:
         places = neighbours[:-1].searchsorted(others)
         bundles = np.where(neighbours[places] == others, self.bundles.of_slot[slots][places], -1)
         return [[] if bundle < 0 else list(self.bundle_types[bundle]) for bundle in bundles.tolist()]
+
+
+def write_run_graph(folder: Path, graph: Graph) -> None:
+    adjacency, bundles = adjacency_of(graph)
+    folder.mkdir()
+    files.write_nodes(folder / "nodes.parquet", graph.nodes)
+    files.write_json(folder / "edges.json", {"relations": graph.relations, "bundles": bundles.strands})
+    files.write_evidence(folder / "evidence.json", graph.evidence)
+    files.write_arrays(folder, starts=adjacency.starts, neighbours=adjacency.neighbours, bundles=bundles.of_slot)
+    files.write_arrays(folder, id_order=np.argsort(np.argsort([node.id for node in graph.nodes])))

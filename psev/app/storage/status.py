@@ -9,9 +9,9 @@ from json import dumps
 from typing import Literal
 
 from psev.app.queries.results import Documented
+from psev.app.storage.durable import write_privately
 from psev.app.storage.files import read_json
 from psev.app.storage.layout import Layout
-from psev.app.storage.versions import write_privately
 from psev.core.progress import Advance, Progress
 
 State = Literal["never", "running", "built", "unchanged", "refused", "failed", "interrupted"]

@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from psev.app.storage.durable import seal, write_privately
 from psev.core.errors import StoreError
 
 if sys.platform != "win32":
@@ -84,6 +85,7 @@ class Versions:
         """Also makes sure that each file is there, and as long as it was written."""
         version = self.open(id)
         with self.reading(version.folder / _SIZES) as path:
+            # A run that is shared has no private/.
             sizes = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
         for name, size in sizes.items():
             with self.reading(version.folder / name) as path:
@@ -115,20 +117,20 @@ class Versions:
         draft = Draft(id, folder, {"format": self.format, "id": id, "created": now.isoformat()})
         self.folder.mkdir(mode=0o700, exist_ok=True)
         self.clear_unfinished()
-        draft.folder.mkdir(mode=0o700)
+        folder.mkdir(mode=0o700)
         try:
             yield draft
             sizes = {name: (folder / name).stat().st_size for name in files_in(folder)}
             (folder / _SIZES).parent.mkdir(exist_ok=True)
             (folder / _SIZES).write_text(json.dumps(sizes), encoding="utf-8")
-            (draft.folder / MANIFEST).write_text(json.dumps(draft.manifest, indent=2), encoding="utf-8")
-            for path in [*draft.folder.rglob("*"), draft.folder]:
-                _seal(path)
-            draft.folder.rename(self.folder / id)
-            _seal(self.folder)
+            (folder / MANIFEST).write_text(json.dumps(draft.manifest, indent=2), encoding="utf-8")
+            for path in [*folder.rglob("*"), folder]:
+                seal(path)
+            folder.rename(self.folder / id)
+            seal(self.folder)
             self.make_current(id)
         finally:
-            shutil.rmtree(draft.folder, ignore_errors=True)
+            shutil.rmtree(folder, ignore_errors=True)
 
     def make_current(self, id: str) -> None:
         write_privately(self.folder / _POINTER, id)
@@ -158,27 +160,3 @@ class Versions:
 
 def files_in(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-
-
-def write_privately(path: Path, text: str) -> None:
-    """Replace a small file in one step, with one that only its owner can read."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
-    try:
-        draft.touch(mode=0o600)
-        draft.write_text(text + "\n", encoding="utf-8")
-        _seal(draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    _seal(path.parent)
-
-
-def _seal(path: Path) -> None:
-    """Close a path to others and wait until it is on the disk, so that a power cut cannot leave half a version."""
-    path.chmod(0o700 if path.is_dir() else 0o600)
-    if os.name == "posix":
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

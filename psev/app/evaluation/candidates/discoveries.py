@@ -12,7 +12,7 @@ from psev.app.evaluation.links import FEWEST_QUERIES
 from psev.app.models.candidates.known import catalog_of, disease_genes
 from psev.core.arrays import Bools, Ints
 from psev.core.errors import TooLittleDataError
-from psev.engine.candidates.sparse import minus, ones_at, union
+from psev.engine.sparse import minus, ones_at, union
 from psev.loaders.gwas.later import later_catalog, read_hetionet_table
 from psev.loaders.gwas.leads import read_leads
 from psev.loaders.tables import Reader, connect

@@ -9,12 +9,12 @@ from psev.app.evaluation.candidates.variants import LATER, Variants
 from psev.app.evaluation.controls import DEGREE, PSEV
 from psev.app.evaluation.figures import Experiment
 from psev.app.evaluation.study import Population, Walks
-from psev.app.models.candidates.model import CandidateModel
-from psev.app.models.psevs.build import RESTART
+from psev.app.models.candidates.stored import CandidateModel
+from psev.app.models.psev.build import RESTART
 from psev.core.arrays import Floats, Ints
 from psev.engine.candidates.history import Known
-from psev.engine.candidates.sparse import row_of, unit_rows
 from psev.engine.evaluation.folds import Hits, Recovery
+from psev.engine.sparse import row_of, unit_rows
 from psev.engine.walk.adjacency import adjacency_of
 from psev.engine.walk.solver import solve_basis
 
@@ -85,7 +85,7 @@ def _baselines(variants: Variants, recovery: Recovery, found: Discoveries) -> di
 def _walks(variants: Variants) -> Walks:
     """The served PSEVs, walked again if the graph has later edges."""
     inputs, psevs = variants.inputs, variants.inputs.run.psevs
-    adjacency, basis = inputs.adjacency, psevs.basis
+    adjacency, basis = inputs.run.graph.adjacency, psevs.basis
     if variants.graph is not inputs.graph:
         adjacency, _ = adjacency_of(variants.graph)
         basis = solve_basis(adjacency, inputs.run.graph.type_numbers, psevs.nodes, RESTART, threads=inputs.threads)

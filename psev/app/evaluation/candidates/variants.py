@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from psev.app.models.candidates.comorbidity import Comorbidity
 from psev.app.models.candidates.known import known_of, stored_leads
-from psev.app.models.candidates.model import CandidateModel
+from psev.app.models.candidates.stored import CandidateModel
 from psev.app.models.candidates.training import Training
 from psev.app.models.inputs import BuildInputs
 from psev.core.graph import Graph

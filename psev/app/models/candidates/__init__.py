@@ -1,1 +1,1 @@
-"""The candidates model."""
+"""Rankers of the genes that are not yet linked to a condition."""

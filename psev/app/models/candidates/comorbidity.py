@@ -1,16 +1,17 @@
 """What else the patients have, for each entry point and each common diagnosis that maps to no node."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from psev.app.models.cohorts import entry_points_of_kinds
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.records.findings import Finding, Findings, regrouped
+from psev.app.models.records.grouping import grouped_parts
 from psev.core.arrays import Ints
 from psev.core.codes import domain_of
 from psev.engine.candidates.conditions import comorbidities
+from psev.engine.sparse import incidence
 
 MAX_CODES = 20_000
 
@@ -43,18 +44,11 @@ def _unmapped_diagnoses(inputs: BuildInputs) -> list[str]:
 
 def _restarts(inputs: BuildInputs, codes: list[str]) -> csr_array:
     """As a PSEV's, each leaves out the entry points that fewer than `min_patients` of its cohort share."""
-    run, row = inputs.run, {code: row for row, code in enumerate(codes)}
-    column = {run.graph.ids[node]: column for node, column in run.psevs.row_of.items()}
-
-    def rows(finding: Finding) -> Iterable[int]:
-        return [row[finding[0]]] if finding[0] in row else []
-
-    def columns(finding: Finding) -> Iterable[int]:
-        return {column[id] for id in inputs.codes.whole.nodes_of(*finding) if id in column}
-
-    patients = weight = csr_array((len(row), len(column)))
-    for part in map(Findings.of, run.records.parts if codes else []):
-        having, has = regrouped(part, rows, len(row)).T.tocsr(), regrouped(part, columns, len(column))
+    run, records = inputs.run, inputs.run.records
+    with_codes = grouped_parts(records, incidence([[kind.code] for kind in records.kinds], codes))
+    patients = weight = csr_array((len(codes), len(run.psevs.nodes)))
+    for of_codes, of_entry_points in zip(with_codes, grouped_parts(records, entry_points_of_kinds(run)), strict=True):
+        having, has = of_codes.has().T.tocsr(), of_entry_points.has()
         patients = patients + having @ has
-        weight = weight + having @ (diags_array(1 / np.maximum(has.sum(axis=1), 1)) @ has)
+        weight = weight + having @ (diags_array(1 / np.maximum(np.diff(has.indptr), 1)) @ has)
     return csr_array(weight * (patients >= inputs.min_patients))

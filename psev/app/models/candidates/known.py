@@ -14,7 +14,7 @@ from psev.core.arrays import Ints
 from psev.core.graph import Graph, Relation
 from psev.engine.candidates.background import Background
 from psev.engine.candidates.history import Catalog, Hits, Known
-from psev.engine.candidates.sparse import ones_at
+from psev.engine.sparse import ones_at
 from psev.loaders.gwas import GWAS_EDGE
 from psev.loaders.gwas.leads import LEADS, NO_LEADS
 

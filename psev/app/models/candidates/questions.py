@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import diags_array, vstack
 
 from psev.app.models.candidates.associations import is_association
-from psev.app.models.candidates.model import CandidateModel
+from psev.app.models.candidates.stored import CandidateModel
 from psev.app.queries.lookup import find_codes, find_recorded_node, tidy
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Ints

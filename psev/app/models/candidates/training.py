@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from psev.app.models.candidates.comorbidity import Comorbidity
-from psev.app.models.candidates.model import CandidateModel
+from psev.app.models.candidates.stored import CandidateModel
 from psev.core.arrays import Floats, Ints
 from psev.core.errors import TooLittleDataError
 from psev.engine.candidates.background import Background
@@ -15,7 +15,7 @@ from psev.engine.candidates.conditions import Condition
 from psev.engine.candidates.discovery_ranker import DiscoveryRanker
 from psev.engine.candidates.graph_ranker import GraphRanker
 from psev.engine.candidates.history import Known
-from psev.engine.candidates.sparse import ones_at, row_of
+from psev.engine.sparse import ones_at, row_of
 
 MAX_ANCHORS = 192
 MIN_ANCHORS, MIN_GENES = 5, 20

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from psev.app.models.coverage.stored import FILE, Loss, Reach, SeenCode, Share, StoredCoverage
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.records.findings import Finding, Grouping
+from psev.app.models.records.grouping import count_patients
 from psev.app.operations.checks import Totals
 from psev.app.storage.files import write_json
+from psev.app.storage.records import Finding
 from psev.app.storage.versions import Draft
 from psev.core.codebook import NORMAL, UNJUDGED
 from psev.core.codes import system_of
 from psev.core.privacy import rounded_count
+from psev.engine.sparse import incidence
 
 
 class _Group(NamedTuple):
@@ -25,7 +27,7 @@ class _Group(NamedTuple):
 
 def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
     least, codebook, manifest = inputs.min_patients, inputs.codes.whole, inputs.snapshot.manifest
-    ids = {node.id for node in inputs.graph.nodes}
+    records, ids = inputs.run.records, inputs.run.graph.position
     rows = {finding: count for finding, count in inputs.codes.events.items() if finding[1] not in (NORMAL, UNJUDGED)}
     groups_of = {
         finding: _groups(
@@ -43,12 +45,10 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
         for group in groups:
             members[group].append(finding)
 
-    position = {group: number for number, group in enumerate(members)}
-    grouping = Grouping({each: [position[group] for group in groups_of[each]] for each in rows}, len(members))
-    of_groups, of_findings = grouping.patients(inputs, "Measuring coverage")
+    columns = incidence([groups_of.get(kind.finding, ()) for kind in records.kinds], list(members))
     patients: Counter[_Group | Finding] = Counter()
-    patients.update(of_findings)
-    patients.update(dict(zip(members, of_groups.tolist(), strict=True)))
+    patients.update(records.finding_patients)
+    patients.update(dict(zip(members, count_patients(inputs, "Measuring coverage", columns).tolist(), strict=True)))
 
     def counts(group: _Group) -> tuple[int, int, int]:
         findings = members.get(group, [])
@@ -84,7 +84,7 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
         manifest["advice"],
     )
     write_json(draft.folder / FILE, asdict(coverage))
-    return Totals(inputs.run.records.people, sum(rows.values()), counts(_Group(None, True))[0])
+    return Totals(records.people, sum(rows.values()), counts(_Group(None, True))[0])
 
 
 def _groups(finding: Finding, routes: set[str]) -> list[_Group]:

@@ -1,1 +1,1 @@
-"""The embeddings model."""
+"""D2D and DAG2D: vectors of diagnoses, and of genes beside them."""

@@ -10,9 +10,10 @@ from psev.app.highlights import highlights_of
 from psev.app.models.embeddings.corpus import Corpus, reading_corpus
 from psev.app.models.embeddings.evidence import Evidence
 from psev.app.models.embeddings.fitting import fit, tuned
-from psev.app.models.embeddings.genes import GeneLinks, incidence
-from psev.app.models.embeddings.stored import CODE, FOLDER, FORMAT, Embeddings, Item, Lists, embeddings_of
+from psev.app.models.embeddings.genes import GeneLinks
+from psev.app.models.embeddings.stored import CODE, FOLDER, Embeddings, Item, Lists, embeddings_of
 from psev.app.models.inputs import BuildInputs
+from psev.app.models.registry import Model
 from psev.app.queries.embedded import embedded_neighbours
 from psev.app.storage.run import Run
 from psev.app.storage.versions import Draft
@@ -25,6 +26,7 @@ from psev.core.privacy import rounded_count
 from psev.core.store import Highlights
 from psev.engine.embeddings.spaces import pooled
 from psev.engine.embeddings.training import GeneProfiles
+from psev.engine.sparse import incidence
 
 PUBLISHED_NEIGHBOURS = 10
 PUBLISHED_GENES = 20
@@ -45,7 +47,7 @@ def build_embeddings(inputs: BuildInputs, draft: Draft) -> str:
         return np.concatenate([codes, pooled(codes, condition_codes, stays), *more])
 
     points = {"d2d": with_conditions(fitted.points())}
-    entry = {"format": FORMAT, "settings": fitted.settings.model_dump(), "codes": len(corpus.codes)}
+    entry = {"settings": fitted.settings.model_dump(), "codes": len(corpus.codes)}
     try:
         links = GeneLinks.of(inputs, corpus.codes)
         links.require_genes(inputs)
@@ -119,3 +121,6 @@ def _recorded_items(corpus: Corpus, conditions: list[int], evidence: Evidence) -
 def _by_stays(members: csr_array, stays: Ints) -> Lists:
     row, code = members.nonzero()
     return Lists(members.indptr, code[np.lexsort((code, -stays[code], row))])
+
+
+MODEL = Model(build_embeddings, embedding_highlights)

@@ -16,6 +16,7 @@ from psev.app.storage.layout import GWAS_FILE
 from psev.core.arrays import Ints
 from psev.core.codes import ICD10CM, ICD10WHO, ICD_SYSTEMS, nearest_listed, system_of
 from psev.core.errors import TooLittleDataError
+from psev.engine.sparse import incidence
 
 
 class GeneLinks(NamedTuple):
@@ -63,13 +64,6 @@ class GeneLinks(NamedTuple):
             )
 
 
-def incidence(rows: Sequence[Iterable[str]], columns: Sequence[str]) -> csr_array:
-    number = {name: position for position, name in enumerate(columns)}
-    cells = np.array([(row, number[name]) for row, names in enumerate(rows) for name in set(names)], np.int32)
-    row, column = cells.reshape(-1, 2).T
-    return csr_array((np.ones(len(row), np.int32), (row, column)), shape=(len(rows), len(columns)))
-
-
 def _read(snapshot: Path) -> tuple[dict[str, str], dict[str, set[str]]]:
     """Each ICD code's group, and the genes of each group and disease."""
 
@@ -79,7 +73,7 @@ def _read(snapshot: Path) -> tuple[dict[str, str], dict[str, set[str]]]:
 
     group_of: dict[str, str] = {}
     genes_of = defaultdict(set)
-    # CCSR overrules the CCS group of an ICD-10-CM code's translation, which is all that older snapshots have.
+    # CCSR overrules the CCS group of an ICD-10-CM code's translation.
     for scheme in ("ccs", "ccsr"):
         group_of |= {code: f"{scheme.upper()}:{group}" for code, group in rows(f"{scheme}_codes", "code", scheme)}
         for group, gene in rows(f"{scheme}_genes", scheme, "gene"):

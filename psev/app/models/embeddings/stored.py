@@ -7,15 +7,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from psev.app.storage.files import map_array, read_json, write_json
+from psev.app.storage.files import map_array, map_arrays, read_json, write_arrays, write_json
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.codes import system_of
-from psev.core.errors import NotFoundError, StoreError
+from psev.core.errors import NotFoundError
 from psev.core.identifiers import GENE
 
 FOLDER = "embeddings"
-FORMAT = 1
 CODE = "Code"
 EmbeddingSpace = Literal["d2d", "dag2d"]
 
@@ -99,8 +98,7 @@ class Embeddings:
         arrays = {"shared_stays": self.shared_stays, "relative_risks": self.relative_risks, **self.points}
         for name in ("members", "partners"):
             arrays |= {f"{name}_{part}": array for part, array in getattr(self, name)._asdict().items()}
-        for name, array in arrays.items():
-            np.save(folder / f"{name}.npy", array)
+        write_arrays(folder, **arrays)
 
     @classmethod
     def open(cls, folder: Path) -> "Embeddings":
@@ -111,14 +109,12 @@ class Embeddings:
             for name in ("members", "partners")
         )
         points = {space: map_array(folder / f"{space}.npy") for space in spaces}
-        stays, risks = (map_array(folder / f"{name}.npy") for name in ("shared_stays", "relative_risks"))
+        stays, risks = map_arrays(folder, "shared_stays", "relative_risks")
         return cls(items, points, members, partners, stays, risks)
 
 
 def embeddings_of(run: Run, space: str) -> Embeddings:
     """If the run lacks the space, the error says why."""
-    if run.manifest.get(FOLDER, {}).get("format", FORMAT) > FORMAT:
-        raise StoreError("A newer psev made this run's embeddings.", "Upgrade psev, or build again.")
     embeddings = run.model(FOLDER, Embeddings.open)
     if space not in embeddings.points:
         raise NotFoundError("This run has no dag2d space.", run.manifest[FOLDER]["no_dag2d"])

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from psev.app.models.embeddings.genes import incidence
 from psev.core.arrays import Ints
 from psev.core.codebook import CodeBook
 from psev.core.codes import ICD9CM, ICD10CM, ICD10WHO, ICD_SYSTEMS, nearest_listed, system_of
 from psev.engine.embeddings.twins import Twins
+from psev.engine.sparse import incidence
 from psev.loaders.mapping.icd.catalog import read_catalog
 from psev.loaders.mapping.icd.who import as_modification
 

@@ -1,1 +1,1 @@
-"""The markers model."""
+"""Networks among lab measurements, for cases and controls."""

@@ -6,7 +6,8 @@ from functools import partial
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.markers.references import write_references
 from psev.app.models.markers.results import MarkerStudy, StudySummary
-from psev.app.models.markers.stored import FOLDER, FORMAT, StoredStudies, write_studies
+from psev.app.models.markers.stored import FOLDER, StoredStudies, write_studies
+from psev.app.models.registry import Model
 from psev.app.storage.run import Run
 from psev.app.storage.versions import Draft
 from psev.core.errors import QueryError
@@ -38,7 +39,7 @@ def build_markers(inputs: BuildInputs, draft: Draft) -> str:
             f"measurements. Above chance: {', '.join(significant) or 'none'}."
         )
     write_studies(draft.folder / FOLDER, summaries, studies)
-    draft.manifest[FOLDER] = {"format": FORMAT, "studies": len(studies)}
+    draft.manifest[FOLDER] = {"studies": len(studies)}
     return "\n".join(notes if summaries else [*notes, "No marker study is named in psev.toml."])
 
 
@@ -68,3 +69,6 @@ def _highlights(study: MarkerStudy) -> Iterator[Highlights]:
             for rank, gene in enumerate(item.hub_genes, 1)
         ]
         yield Highlights("HUB_GENE", nodes[item.id], hubs)
+
+
+MODEL = Model(build_markers, marker_highlights)

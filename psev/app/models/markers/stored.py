@@ -7,21 +7,17 @@ from typing import TYPE_CHECKING
 from psev.app.models.markers.results import MarkerStudy, StudySummary
 from psev.app.storage import files
 from psev.app.storage.run import Run
-from psev.core.errors import StoreError
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 FOLDER = "markers"
-FORMAT = 1
 _FILE = "studies.json"
 
 
 class StoredStudies:
     def __init__(self, folder: Path) -> None:
         stored = files.read_json(folder / _FILE)
-        if stored["format"] != FORMAT:
-            raise StoreError("Another version of psev made these marker studies.", "Run `psev build` again.")
         self.summaries = [StudySummary(**summary) for summary in stored["summaries"]]
         self._studies = stored["studies"]
 
@@ -37,7 +33,7 @@ class StoredStudies:
 def write_studies(folder: Path, summaries: list[StudySummary], studies: list[MarkerStudy]) -> None:
     folder.mkdir()
     whole = {study.name: _adapter().dump_python(study, mode="json", exclude={"run", "notice"}) for study in studies}
-    files.write_json(folder / _FILE, {"format": FORMAT, "summaries": list(map(vars, summaries)), "studies": whole})
+    files.write_json(folder / _FILE, {"summaries": list(map(vars, summaries)), "studies": whole})
 
 
 @cache

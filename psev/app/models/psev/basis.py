@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.psevs.resources import rows_per_block
-from psev.app.models.psevs.stored import FOLDER, Psevs
+from psev.app.models.psev.resources import rows_per_block
+from psev.app.models.psev.stored import FOLDER, Psevs
 from psev.app.operations.freshness import code_hash, digest
 from psev.app.storage import files
 from psev.core.arrays import Floats, Ints
@@ -29,7 +29,7 @@ class Basis:
         self._known: Psevs | None = None
         self._same_file: Path | None = None
         self.new_rows = np.arange(len(entry_nodes))
-        if earlier and earlier.manifest[FOLDER].get("graph") == self.graph:
+        if earlier and earlier.manifest[FOLDER]["graph"] == self.graph:
             self._known = earlier.psevs
             self.new_rows = np.flatnonzero(~np.isin(entry_nodes, self._known.nodes))
             if np.array_equal(entry_nodes, self._known.nodes):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from psev.core.errors import StoreError
-from psev.engine.walk.kernels import LANES
+from psev.engine.lanes import LANES
 
 _BLOCK_BYTES = 2**28
 _MEMINFO = Path("/proc/meminfo")

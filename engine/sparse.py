@@ -1,5 +1,7 @@
 """Sparse tables of what goes with what."""
 
+from collections.abc import Hashable, Iterable, Sequence
+
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
@@ -11,6 +13,14 @@ def ones_at(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     places = (rows.astype(np.int32), columns.astype(np.int32))
     ones: csr_array = csr_array((np.ones(len(rows), np.float32), places), shape=shape).sign()
     return ones
+
+
+def incidence(rows: Sequence[Iterable[Hashable]], columns: Sequence[Hashable]) -> csr_array:
+    """1 where a row names a column. What is no column is passed over."""
+    number = {name: position for position, name in enumerate(columns)}
+    cells = [(row, number[name]) for row, names in enumerate(rows) for name in names if name in number]
+    row, column = np.array(cells, np.int32).reshape(-1, 2).T
+    return ones_at(row, column, (len(rows), len(columns)))
 
 
 def minus(ones: csr_array, others: csr_array) -> csr_array:

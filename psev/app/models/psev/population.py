@@ -5,6 +5,7 @@ from scipy.sparse import csr_array, vstack
 
 from psev.app.models.cohorts import FOLDER, Patients, Population, entry_points_of_kinds
 from psev.app.models.inputs import BuildInputs
+from psev.app.models.records.grouping import grouped_parts
 from psev.app.storage.versions import Draft
 from psev.core.cohorts import ADJUSTMENTS
 from psev.engine.cohorts.signatures import moments
@@ -15,8 +16,7 @@ def build_cohorts(inputs: BuildInputs, draft: Draft) -> None:
     """Needs the draft's PSEVs."""
     records, basis, leads_to = inputs.run.records, inputs.run.psevs.basis, entry_points_of_kinds(inputs.run)
     with inputs.progress.stage("Preparing cohort statistics", basis.shape[1]) as advance:
-        parts = zip(records.parts, records.kind_numbers, strict=True)
-        has = csr_array(vstack([part.has() @ leads_to[kinds] for part, kinds in parts])).sign()
+        has = csr_array(vstack([part.has() for part in grouped_parts(records, leads_to)]))
         has.sort_indices()
         patients = Patients.of(has, records)
         strata = Strata.of(np.flatnonzero(patients.entry_counts), patients.variables(ADJUSTMENTS))

@@ -1,22 +1,19 @@
 """The candidates model as a run stores it."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
 
 import numpy as np
 
-from psev.app.models.candidates.storing import load
+from psev.app.storage.nested import load
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats, Ints
-from psev.core.errors import StoreError
 from psev.engine.candidates.conditions import Condition
 from psev.engine.candidates.discovery_ranker import DiscoveryRanker
 from psev.engine.candidates.graph_ranker import GraphRanker
-from psev.engine.candidates.sparse import row_of
+from psev.engine.sparse import row_of
 
 FOLDER = "candidates"
-FORMAT = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +27,7 @@ class CandidateModel:
 
     @classmethod
     def of(cls, run: Run) -> "CandidateModel":
-        def open_folder(folder: Path) -> CandidateModel:
-            if run.manifest[FOLDER]["format"] != FORMAT:
-                raise StoreError("Another version of psev built this run's candidates.", "Run `psev build`.")
-            return load(cls, folder)
-
-        return run.model(FOLDER, open_folder)
+        return run.model(FOLDER, partial(load, cls))
 
     @property
     def graph(self) -> GraphRanker:

@@ -2,27 +2,25 @@
 
 import math
 from collections import Counter, defaultdict
-from functools import partial, reduce
-from operator import add
-from pathlib import Path
 
 import numpy as np
 
+from psev.app.highlights import psev_highlights
 from psev.app.models.inputs import BuildInputs
-from psev.app.models.psevs.basis import Basis
-from psev.app.models.psevs.population import build_cohorts
-from psev.app.models.psevs.resources import Needs
-from psev.app.models.psevs.stored import FOLDER, Psevs, StoredEntryPoint
-from psev.app.models.records.findings import Finding, Findings, Grouping, part_folders
+from psev.app.models.psev.basis import Basis
+from psev.app.models.psev.population import build_cohorts
+from psev.app.models.psev.resources import Needs
+from psev.app.models.psev.stored import FOLDER, Psevs, StoredEntryPoint
+from psev.app.models.records.grouping import GroupedPart, count_patients, grouped_parts, nodes_of_kinds
+from psev.app.models.registry import Model
 from psev.app.storage.files import new_array
-from psev.app.storage.records import RecordPart
 from psev.app.storage.versions import Draft
-from psev.core.arrays import Ints
 from psev.core.codes import domain_of
 from psev.core.errors import InputError
 from psev.core.identifiers import DISEASE, SIDE_EFFECT, SYMPTOM
+from psev.engine.psev.mixing import mix
 from psev.engine.psev.restarts import Cooccurrence, Restarts
-from psev.engine.psev.vectors import mix, similarities
+from psev.engine.psev.vectors import similarities
 from psev.engine.walk.solver import TOLERANCE
 
 RESTART = 0.1
@@ -31,14 +29,16 @@ MAX_ENTRY_POINTS = 20_000
 
 def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
     progress, threads, nodes = inputs.progress, inputs.threads, inputs.graph.nodes
-    records = _Records(inputs)
-    patients, finding_patients = records.count()
+    reach = nodes_of_kinds(inputs.run.records, len(nodes))
+    patients = count_patients(inputs, "Finding entry points", reach)
     entry_nodes = np.flatnonzero(patients >= inputs.min_patients)
     _check_number(len(entry_nodes), inputs.min_patients)
     walks, folder = Basis(inputs, entry_nodes, RESTART), draft.folder / FOLDER
     needs = Needs.of(len(nodes), len(inputs.graph.source), len(entry_nodes), threads)
     needs._replace(disk=needs.disk - walks.bytes_spared).check(draft.folder)
-    restarts = Restarts.of(records.cooccurrence(entry_nodes), inputs.min_patients)
+    parts = grouped_parts(inputs.run.records, reach[:, entry_nodes])
+    shared = inputs.over_parts("Counting shared entry points", _cooccurrence, parts)
+    restarts = Restarts.of(Cooccurrence.summed(shared), inputs.min_patients)
 
     folder.mkdir()
     basis, basis_sums = walks.write(folder / "basis.npy")
@@ -48,7 +48,7 @@ def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
     with progress.stage("Comparing the PSEVs", len(nodes)) as advance:
         similarity = similarities(vectors, threads=threads, advance=advance)
 
-    codes, side_effects_only = records.describe(finding_patients)
+    codes, side_effects_only = _describe(inputs)
     entry_points = [
         # Rounded up, since an exact weight times the cohort's size could describe one patient.
         StoredEntryPoint(
@@ -82,40 +82,26 @@ def _check_number(entry_points: int, min_patients: int) -> None:
         )
 
 
-class _Records:
-    """The snapshot as nodes. It is read a part at a time, once to choose entry points and once to sum."""
-
-    def __init__(self, inputs: BuildInputs) -> None:
-        self._inputs = inputs
-        self._nodes = inputs.graph.nodes
-        records = inputs.run.records
-        self._reached: dict[Finding, set[int]] = {(kind.code, kind.outcome): set() for kind in records.kinds}
-        for number, node in records.reach.tolist():
-            self._reached[records.kinds[number].code, records.kinds[number].outcome].add(node)
-        self._grouping = Grouping(self._reached, len(self._nodes))
-
-    def count(self) -> tuple[Ints, Counter[Finding]]:
-        """The number of patients who reach each node, and who have each finding."""
-        return self._grouping.patients(self._inputs, "Finding entry points")
-
-    def cooccurrence(self, entry_nodes: Ints) -> Cooccurrence:
-        work = partial(_cooccurrence, self._grouping, entry_nodes)
-        return reduce(add, self._inputs.over_parts("Counting shared entry points", work, part_folders(self._inputs)))
-
-    def describe(self, finding_patients: Counter[Finding]) -> tuple[dict[int, dict[str, None]], set[int]]:
-        """Each node's common codes, and the side effects that mostly stand for diagnoses with no better node."""
-        codes: dict[int, dict[str, None]] = defaultdict(dict)
-        lead: Counter[int] = Counter()
-        for (code, outcome), patients in sorted(finding_patients.items(), key=lambda item: (-item[1], item[0])):
-            reached = self._reached[code, outcome]
-            is_diagnosis = domain_of(code, outcome) not in ("drug", "lab")
-            has_no_better = is_diagnosis and all(self._nodes[n].type not in (DISEASE, SYMPTOM) for n in reached)
-            for node in reached:
-                lead[node] += patients if has_no_better else -patients
-                if patients >= self._inputs.min_patients:
-                    codes[node][code] = None
-        return codes, {node for node in lead if lead[node] > 0 and self._nodes[node].type == SIDE_EFFECT}
+def _cooccurrence(part: GroupedPart) -> Cooccurrence:
+    return Cooccurrence.of(part.has())
 
 
-def _cooccurrence(grouping: Grouping, entry_nodes: Ints, part: Path) -> Cooccurrence:
-    return Cooccurrence.of(grouping.matrix(Findings.of(RecordPart.open(part)))[:, entry_nodes])
+def _describe(inputs: BuildInputs) -> tuple[dict[int, dict[str, None]], set[int]]:
+    """Each node's common codes, and the side effects that mostly stand for diagnoses with no better node."""
+    records, types = inputs.run.records, inputs.run.graph.types
+    reached = defaultdict(set)
+    for kind, node in records.reach.tolist():
+        reached[records.kinds[kind].finding].add(node)
+    codes: dict[int, dict[str, None]] = defaultdict(dict)
+    lead: Counter[int] = Counter()
+    for (code, outcome), patients in sorted(records.finding_patients.items(), key=lambda item: (-item[1], item[0])):
+        nodes, is_diagnosis = reached[code, outcome], domain_of(code, outcome) not in ("drug", "lab")
+        has_no_better = is_diagnosis and all(types[node] not in (DISEASE, SYMPTOM) for node in nodes)
+        for node in nodes:
+            lead[node] += patients if has_no_better else -patients
+            if patients >= inputs.min_patients:
+                codes[node][code] = None
+    return codes, {node for node in lead if lead[node] > 0 and types[node] == SIDE_EFFECT}
+
+
+MODEL = Model(build_psevs, psev_highlights)
