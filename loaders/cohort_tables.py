@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
-from psev.core.errors import InputError
+from psev.core.errors import with_remedy
 from psev.core.limits import MAX_PEOPLE
-from psev.loaders.ehr.events import prepare
-from psev.loaders.ehr.headers import HEADERS, find_field
-from psev.loaders.ehr.times import read_times, time_sql
+from psev.loaders.ehr.headers import HEADERS
 from psev.loaders.tables import Reader, Table, connect, named
+from psev.loaders.tables.times import read_times, time_sql
 
 _GENE = ("gene", "genes", "symbol", "gene_symbol", "hgnc_symbol", "gene_name", "entrez", "entrez_id", "gene_id")
 _BESIDE_PERSON = {
@@ -39,17 +38,15 @@ def read_cohort_table(path: Path, definition: int | None) -> tuple[list[str], li
             raise table.error(f"its cohort_definition_id values are: {numbers or 'none'}.", "Give one of them as `id`.")
         rows = "true" if definition is None else f"identifier(definition) = '{definition:d}'"
         table.refuse(
-            rf"{rows} AND regexp_full_match(person, '-?\d([.,]\d+)?[eE]\+\d+')",
+            f"{rows} AND was_rounded(person)",
             "a person's id was rounded to scientific notation.",
             "Export the table again with that column as text.",
         )
         table.report(
             f"{rows} AND filled(person) IS NULL AND coalesce(time, definition) IS NOT NULL", "rows with no person"
         )
-        try:
+        with with_remedy("Write the dates as 2014-07-23."):
             read_times(table, rows, None, "time")
-        except InputError as error:
-            raise InputError(error.cause, "Write the dates as 2014-07-23.") from None
         found = db.execute(
             f"""SELECT identifier(person), {time_sql("time")}::DATE
             FROM {table.name} AS cell LEFT JOIN time_texts ON text = cell.time
@@ -66,13 +63,11 @@ def read_cohort_table(path: Path, definition: int | None) -> tuple[list[str], li
 def _listing(path: Path, item: str, names: Sequence[str], **beside: Sequence[str]) -> Iterator[Table]:
     """A table with a column of one of the `names`; or a bare list, in one column or one row."""
     with tempfile.TemporaryDirectory() as scratch, connect(Path(scratch)) as db:
-        prepare(reader := Reader(db, Path(scratch)), None)
-        try:
+        reader = Reader(db, Path(scratch))
+        with with_remedy("Check the path and the file."):
             table = reader.open(path, named(*names, *(name for each in beside.values() for name in each)))
-        except InputError as error:
-            raise InputError(error.cause, "Check the path and the file.") from None
-        column = find_field(table, names)
-        others = {name: find_field(table, each) for name, each in beside.items()}
+        column = table.find(*names)
+        others = {name: table.find(*each) for name, each in beside.items()}
         table.read({item: column or 0, **others}, may_be_empty=True)
         if column is None:
             first_line = list(filter(None, table.header))

@@ -7,13 +7,10 @@ from pathlib import Path
 
 from psev.core.graph import Node
 from psev.core.identifiers import SIDE_EFFECT, fold, hetionet_curie, node_curie
-from psev.loaders.tables import Reader, Table, named
+from psev.loaders.tables import Reader, read_table
 
 ANATOMY = "Anatomy"
-_HEADERS = {
-    SIDE_EFFECT: ("side_effect_id", "side_effect", "side_effect_name"),
-    ANATOMY: ("anatomy_id", "anatomy", "anatomy_name"),
-}
+_HEADERS = {SIDE_EFFECT: "side_effect_id|side_effect|side_effect_name", ANATOMY: "anatomy_id|anatomy|anatomy_name"}
 _REMEDY = "Give the gold file the columns side_effect and anatomy, each with a node's id or name."
 
 
@@ -25,8 +22,7 @@ class Sites:
 
 
 def read_sites(reader: Reader, path: Path, nodes: Sequence[Node]) -> Sites:
-    table = reader.open(path, named(*_HEADERS[SIDE_EFFECT], *_HEADERS[ANATOMY]))
-    table.read({type: _column(table, headers) for type, headers in _HEADERS.items()})
+    table = read_table(reader, path, _HEADERS, remedy=_REMEDY)
     rows = reader.db.execute(
         f"SELECT rowid, * FROM {table.name} WHERE coalesce({SIDE_EFFECT}, {ANATOMY}) IS NOT NULL ORDER BY rowid"
     ).fetchall()
@@ -44,13 +40,6 @@ def read_sites(reader: Reader, path: Path, nodes: Sequence[Node]) -> Sites:
         table.leave_out("rows that do not name one side effect and one anatomy node of the graph", len(lost), lost[0])
     notes = [f"Left out of the gold file: {e.count:,} {e.what}, first row {e.first_row}." for e in reader.left_out]
     return Sites([(effect, site) for effect, site in sorted(pairs)], notes)
-
-
-def _column(table: Table, headers: Sequence[str]) -> int:
-    for header in headers:
-        if (position := table.find(header)) is not None:
-            return position
-    raise table.missing(headers[1], _REMEDY)
 
 
 def _spellings(nodes: Sequence[Node]) -> dict[tuple[str, str], set[int]]:

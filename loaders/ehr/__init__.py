@@ -12,10 +12,10 @@ from typing import NamedTuple
 from psev.core.errors import InputError
 from psev.core.settings import EhrSettings
 from psev.loaders.ehr import fhir, flat, meds, mimic, nhanes, omop
-from psev.loaders.ehr.events import Intake, prepare
+from psev.loaders.ehr.events import Intake
 from psev.loaders.ehr.folders import Folder
 from psev.loaders.ehr.parts import FOLDER, EventParts, count_parts, files_of, show_events
-from psev.loaders.ehr.ranges import RANGES_FILE
+from psev.loaders.ehr.ranges import RANGES_FILE, create_ranges
 from psev.loaders.ehr.spelling import Zeros
 from psev.loaders.tables import LeftOut, Reader, connect
 
@@ -91,7 +91,7 @@ def read_extract(order: Order, scratch: Path) -> Reading:
     entry, folder = order.entry, Path(tempfile.mkdtemp(dir=scratch))
     with connect(folder, str(folder / "load.duckdb")) as db:
         reader = Reader(db, folder)
-        prepare(reader, order.sources)
+        create_ranges(reader, order.sources if entry.typical_ranges else None)
         parts = EventParts(reader, order.number, order.parts)
         intake = Intake(reader, parts, entry, order.vocabulary)
         READERS[entry.format].read(intake)
@@ -126,8 +126,6 @@ def read_events(
         extracts.append(reading.extract)
         reader.paths += reading.paths
         reader.left_out += reading.left_out
-    # Vocabularies in OMOP's tables are read with the same macros.
-    prepare(reader, None)
     show_events(reader.db, folder)
     return extracts
 

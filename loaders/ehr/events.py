@@ -2,47 +2,35 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
 from psev.core.codebook import ABNORMAL, ADULT_AGE, FLAGS, HIGH, LOW, NORMAL, UNJUDGED
 from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, listed_in_cell, system_name, system_of
+from psev.core.results import ABOVE, BELOW
 from psev.core.settings import Columns, EhrSettings
-from psev.loaders.ehr.numbers import HAS_COMMA, number_sql
 from psev.loaders.ehr.parts import EventParts
-from psev.loaders.ehr.ranges import create_ranges
+from psev.loaders.ehr.ranges import show_ranges_by_unit
 from psev.loaders.ehr.spelling import LAB_ITEM, Spelling, readings
-from psev.loaders.ehr.times import read_times, time_sql
-from psev.loaders.tables import Reader, Table
+from psev.loaders.tables import Reader, Table, quoted
+from psev.loaders.tables.numbers import comparator_sql, decimal_mark, define_numbers, number_sql, result_sql
+from psev.loaders.tables.times import read_times, time_sql
 
 MAX_DISTINCT_CODES = 2_000_000
 _PLACES = 100  # Positions leave this much room for the codes that one cell lists.
 
 _FIELDS = (*Columns.model_fields, "concept", "aliases", "is_measurement", "left_out")
-_MACROS = r"""
-CREATE MACRO filled(cell) AS CASE WHEN strlen(cell) > 4 OR cell NOT IN
-    ('NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'NaN', 'nan', 'None', '\N', '.', '-', '?') THEN cell END;
--- A column of whole numbers with a gap comes out of pandas as 123.0.
-CREATE MACRO identifier(cell) AS CASE WHEN suffix(cell, '.0')
-    THEN regexp_replace(cell, '^(-?\d+)\.0$', '\1') ELSE filled(cell) END;
-CREATE MACRO sex_of(cell) AS CASE WHEN lower(cell) IN ('f', 'female', 'woman', 'w') THEN 'female'
-    WHEN lower(cell) IN ('m', 'male', 'man') THEN 'male' ELSE lower(filled(cell)) END;
+_AGE_MACRO = """
 -- A birth after the event is a mistake. MIMIC-III moves the birth of anyone over 89 back by 300 years.
 CREATE MACRO age_at(time, birth) AS CASE WHEN year(time) - year(birth) > 200 THEN 90
     WHEN time::DATE >= birth::DATE THEN date_diff('day', birth, time) / 365.25 END;
 """
+_NUMBERS = ("value", "low", "high", "age")
+_HAS_COMMA = " OR ".join(f"contains({column}, ',')" for column in _NUMBERS)
 _BLANK, _ROUNDED = "blank", "rounded"
 _IS_EVENT = "left_out IS NULL"
-
-
-def prepare(reader: Reader, sources: Path | None) -> None:
-    reader.db.execute(_MACROS)
-    create_ranges(reader, sources)
-
-
-def quoted(text: str) -> str:
-    return "'" + text.replace("'", "''").replace("\0", "") + "'"
 
 
 class Intake:
@@ -62,7 +50,9 @@ class Intake:
         self.shared_vocabulary = shared_vocabulary
         self.vocabulary: Path | None = None
         self.spelling = Spelling()
-        reader.db.execute("CREATE OR REPLACE TABLE persons (person VARCHAR, birth TIMESTAMP, age DOUBLE, sex VARCHAR)")
+        define_numbers(reader.db)
+        reader.db.execute(_AGE_MACRO)
+        reader.db.execute("CREATE TABLE persons (person VARCHAR, birth TIMESTAMP, age DOUBLE, sex VARCHAR)")
 
     def add_people(self, table: Table, person: str, birth: str = "NULL", age: str = "NULL", sex: str = "NULL") -> None:
         """Gives an age and a sex to the events that are added later and have none of their own."""
@@ -88,19 +78,21 @@ class Intake:
         titles = [title for title in table.header if title and not title.isdigit()] or [""]
         heading = f"person IN ({', '.join(map(quoted, titles))}) AND strlen(person) > 1"
         self.reader.db.execute(
-            rf"""CREATE OR REPLACE VIEW cells AS SELECT * REPLACE (CASE
+            f"""CREATE OR REPLACE VIEW cells AS SELECT * REPLACE (CASE
                 WHEN filled(person) IS NULL THEN if(filled(code) IS NULL, '{_BLANK}', 'rows with no person')
                 WHEN {heading} THEN 'rows that repeat the header'
                 WHEN left_out IS NOT NULL THEN left_out
                 WHEN filled(code) IS NULL THEN 'rows with no code'
-                WHEN contains(person, '+') AND regexp_full_match(person, '-?\d([.,]\d+)?[eE]\+\d+') THEN '{_ROUNDED}'
+                WHEN was_rounded(person) THEN '{_ROUNDED}'
                 END AS left_out)
             FROM (SELECT source.rowid AS rowid, {selected} FROM {table.name} AS source {joins})"""
         )
         cells = replace(table, name="cells")
         has_commas = self._survey(cells, has_names="description" in fields)
         read_times(cells, _IS_EVENT, self.settings.day_first, *(name for name in ("time", "birth") if name in fields))
-        self._insert(cells, self.settings.decimal or (None if has_commas else "."), has_births="birth" in fields)
+        decimal = self.settings.decimal or (decimal_mark(cells, _IS_EVENT, *_NUMBERS) if has_commas else ".")
+        show_ranges_by_unit(cells)
+        self._insert(decimal, has_births="birth" in fields)
         self.reader.db.execute(f"DROP TABLE {table.name}")
 
     def _survey(self, cells: Table, *, has_names: bool) -> bool:
@@ -108,7 +100,7 @@ class Intake:
         groups = self.reader.db.execute(
             f"""SELECT left_out, system, filled(system), if({_IS_EVENT}, code, NULL),
                 if({_IS_EVENT}, filled(description), NULL), aliases,
-                count(*), {"count(DISTINCT person)" if has_names else 0}, min(rowid) AS first, bool_or({HAS_COMMA})
+                count(*), {"count(DISTINCT person)" if has_names else 0}, min(rowid) AS first, bool_or({_HAS_COMMA})
             FROM cells GROUP BY ALL ORDER BY first LIMIT {MAX_DISTINCT_CODES + 1}"""
         ).fetchall()
         if len(groups) > MAX_DISTINCT_CODES:
@@ -149,8 +141,8 @@ class Intake:
         self.reader.db.register("spelling", pa.table(spelling))
         return any(group[-1] for group in groups)
 
-    def _insert(self, cells: Table, decimal: str | None, *, has_births: bool) -> None:
-        number = number_sql(cells, _IS_EVENT, decimal)
+    def _insert(self, decimal: str, *, has_births: bool) -> None:
+        number = partial(number_sql, decimal=decimal)
         (first_position,) = self.reader.one("SELECT coalesce(max(position) + 1, 0) FROM events")
         birth = f"coalesce({time_sql('birth', 'births')}, persons.birth)" if has_births else "persons.birth"
         self._parts.write(
@@ -160,8 +152,7 @@ class Intake:
                     {first_position} + position * {_PLACES} + least(place, {_PLACES - 1}) AS position,
                     {time_sql("time")} AS time, {birth} AS birth,
                     curie AS code, nullif(try_cast(concept AS BIGINT), 0) AS concept,
-                    filled(value) AS written, {number("value")} AS value,
-                    CASE WHEN value[1] IN ('<', '>', '≤', '≥') THEN {number("ltrim(value, '<>≤≥= ')")} END AS bound,
+                    {result_sql("value", decimal)} AS value, {comparator_sql("value", decimal)} AS comparator,
                     filled(unit) AS unit, {number("low")} AS low, {number("high")} AS high,
                     CASE WHEN flag IS NULL THEN NULL
                         {" ".join(f"WHEN lower(flag) IN {names} THEN '{flag}'" for flag, names in FLAGS.items())}
@@ -183,20 +174,19 @@ class Intake:
                 SELECT aged.* REPLACE (
                         coalesce(aged.low, typical.low) AS low, coalesce(aged.high, typical.high) AS high),
                     typical.code IS NOT NULL AS typical_range
-                FROM aged LEFT JOIN (FROM typical_ranges WHERE {self.settings.typical_ranges}) AS typical
+                FROM aged LEFT JOIN ranges_by_unit AS typical
                     ON typical.code = CASE WHEN measured AND coalesce(aged.low, aged.high) IS NULL
                         AND age >= {ADULT_AGE} AND coalesce(flag, '{ABNORMAL}') = '{ABNORMAL}' THEN aged.code END
-                    AND typical.unit = lower(aged.unit)
+                    AND typical.unit = aged.unit
                     AND typical.sex = if(aged.sex IN ('female', 'male'), aged.sex, '')
             )
-            SELECT person, visit, position, time, code, concept, value, CASE WHEN value IS NULL THEN written END, unit,
-                low, high, typical_range,
+            SELECT person, visit, position, time, code, concept, value, comparator, unit, low, high, typical_range,
                 CASE WHEN NOT measured THEN ''
                     WHEN flag != '{ABNORMAL}' THEN flag
-                    WHEN value > high OR (written[1] IN ('>', '≥') AND bound >= high) THEN '{HIGH}'
-                    WHEN value < low OR (written[1] IN ('<', '≤') AND bound <= low) THEN '{LOW}'
+                    WHEN if(comparator IS NULL, value > high, comparator IN {ABOVE} AND value >= high) THEN '{HIGH}'
+                    WHEN if(comparator IS NULL, value < low, comparator IN {BELOW} AND value <= low) THEN '{LOW}'
                     WHEN flag IS NOT NULL THEN flag
-                    WHEN value IS NOT NULL AND coalesce(low, high) IS NOT NULL THEN '{NORMAL}'
+                    WHEN value IS NOT NULL AND comparator IS NULL AND coalesce(low, high) IS NOT NULL THEN '{NORMAL}'
                     ELSE '{UNJUDGED}' END,
                 age, sex
             FROM ranged

@@ -3,9 +3,9 @@
 import re
 
 from psev.core.settings import Columns, EhrSettings
-from psev.loaders.ehr.events import Intake, quoted
-from psev.loaders.ehr.headers import HEADERS, find_field
-from psev.loaders.tables import Table, named
+from psev.loaders.ehr.events import Intake
+from psev.loaders.ehr.headers import HEADERS
+from psev.loaders.tables import Table, named, quoted
 
 _DEFAULT_CODE_PATTERN = r"(dx|diag|diagnosis|code|icd)[ _]?\d+"
 _OF_ONE_EVENT = ("position", "description", "value", "unit", "low", "high", "range", "flag", "status")
@@ -81,7 +81,7 @@ def _read_people(intake: Intake) -> None:
         for field in ("person", "birth", "age", "sex")
     }
     table = intake.reader.open(settings.people, named(*(name for names in headers.values() for name in names)))
-    columns = {field: find_field(table, names) for field, names in headers.items()}
+    columns = {field: table.find(*names) for field, names in headers.items()}
     if columns["person"] is None:
         raise table.missing(headers["person"][0], "Give the person column one name in both tables.")
     table.read(columns)

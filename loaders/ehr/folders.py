@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
 from psev.core.errors import InputError
-from psev.loaders.ehr.headers import find_field
-from psev.loaders.tables import Reader, Table, named
+from psev.loaders.tables import Reader, Table, read_table
+from psev.loaders.tables.columns import Quotes, headers_of
 
 MAX_DEPTH = 4
 MAX_FILES = 1_000_000
@@ -62,7 +61,7 @@ class Folder:
 
     def lookup(self, reader: Reader, table: str, required: str, optional: str = "") -> str:
         """SQL for a table with one row per value of its first column. It has no rows if the extract lacks it."""
-        columns = list(_choices(f"{required} {optional}"))
+        columns = list(headers_of(f"{required} {optional}"))
         parts = [f"FROM {part.name}" for part in self.tables(reader, table, required, optional)]
         nothing = f"SELECT {', '.join(f'NULL::VARCHAR AS {column}' for column in columns)} WHERE false"
         others = ", ".join(f"min({column}) AS {column}" for column in columns[1:])
@@ -70,30 +69,14 @@ class Folder:
         return f"(SELECT identifier({columns[0]}) AS {columns[0]}, {others} FROM ({rows}) GROUP BY 1)"
 
 
-def read_columns(reader: Reader, path: Path, required: str, optional: str = "", *, bare_tabs: bool = False) -> Table:
-    """Columns are separated by spaces. `new|old` reads whichever the file has, as `new`.
-
-    With `bare_tabs`, a quote in a tab-separated file is a letter like any other, as in Athena's vocabularies.
-    """
-    choices = _choices(f"{required} {optional}")
-    table = reader.open(path, named(*(name for names in choices.values() for name in names)))
-    positions = {column: find_field(table, names) for column, names in choices.items()}
-    for column in _choices(required):
-        if positions[column] is None:
-            raise table.missing(
-                choices[column][-1], "Export the table with its standard columns, or correct `format` in psev.toml."
-            )
-    if bare_tabs and table.text and table.text.separator == "\t":
-        table = replace(table, text=replace(table.text, quote=""))
-    table.read(positions, may_be_empty=True)
+def read_columns(reader: Reader, path: Path, required: str, optional: str = "", quotes: Quotes = "enclose") -> Table:
+    """A table of an extract whose format fixes its columns. It may have no rows."""
+    remedy = "Export the table with its standard columns, or correct `format` in psev.toml."
+    table = read_table(reader, path, required, optional, remedy=remedy, quotes=quotes, may_be_empty=True)
     # These formats' ids are whole numbers, which a spreadsheet may have grouped in thousands.
-    for id in (column for column in choices if table.text and column.endswith("id")):
+    for id in (column for column in headers_of(f"{required} {optional}") if table.text and column.endswith("id")):
         reader.db.execute(
             rf"""UPDATE {table.name} SET {id} = regexp_replace({id}, '[,.\pZ]', '', 'g')
             WHERE regexp_full_match({id}, '-?\d{{1,3}}([,.\pZ]\d{{3}})+')"""
         )
     return table
-
-
-def _choices(columns: str) -> Mapping[str, list[str]]:
-    return {column.split("|")[0]: column.split("|") for column in columns.split()}

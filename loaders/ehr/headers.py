@@ -1,9 +1,5 @@
 """What extracts commonly call each column, the likeliest name first."""
 
-from collections.abc import Iterable
-
-from psev.loaders.tables import Table
-
 _HEADERS = {
     "person": """person person_id patient_id patient subject_id patient_nbr patient_num patient_number pat_id patid
         member_id bene_id desynpuf_id enrolid usubjid subject mrn pid eid seqn id""",
@@ -31,7 +27,3 @@ _HEADERS = {
     "sex": "sex gender",
 }
 HEADERS = {field: tuple(names.split()) for field, names in _HEADERS.items()}
-
-
-def find_field(table: Table, names: Iterable[str]) -> int | None:
-    return next((position for name in names if (position := table.find(name)) is not None), None)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from psev.core.codes import DRUG_NAME, ICD10CM, LOINC
-from psev.loaders.ehr.events import Intake, quoted
+from psev.loaders.ehr.events import Intake
 from psev.loaders.ehr.folders import Folder
 from psev.loaders.ehr.nhanes_variables import ANSWERS, MEASUREMENTS
-from psev.loaders.tables import Table, named
+from psev.loaders.tables import Table, named, quoted
 
 _TABLES = re.compile(
     r"(P_)?(DEMO|BMX|MCQ|DIQ|BPQ|RXQ_RX|BIOPRO|CBC|GHB|GLU|TCHOL|HDL|TRIGLY|THYROD)(_[A-Z])?\.xpt(\.gz)?", re.IGNORECASE

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 import pyarrow as pa
 
 from psev.core.codes import DRUG_NAME, ICD_SYSTEMS, LOINC, NDC
-from psev.loaders.ehr.events import Intake, quoted
+from psev.loaders.ehr.events import Intake
 from psev.loaders.ehr.folders import Folder, read_columns
 from psev.loaders.ehr.spelling import BMI, EITHER_ICD, FORMS, is_snomed, readings
-from psev.loaders.tables import Table
+from psev.loaders.tables import Table, quoted
 
 _BMI_CONCEPT = 3038553
 _OPERATORS = {"<": (4171756,), "≤": (4171754,), ">": (4172704,), "≥": (4171755,)}
@@ -77,7 +77,7 @@ def _read_concepts(intake: Intake, folder: Folder) -> None:
     db.execute("CREATE OR REPLACE TABLE omop_concepts (id VARCHAR, system VARCHAR, code VARCHAR, name VARCHAR)")
     for path in folder.parts_of("concept"):
         table = read_columns(
-            intake.reader, path, "concept_id vocabulary_id concept_code", "concept_name", bare_tabs=True
+            intake.reader, path, "concept_id vocabulary_id concept_code", "concept_name", quotes="letters"
         )
         db.execute(
             f"""INSERT INTO omop_concepts SELECT DISTINCT ON (concept_id) concept_id,

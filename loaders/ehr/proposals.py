@@ -10,7 +10,7 @@ from psev.core.errors import InputError
 from psev.core.identifiers import fold
 from psev.loaders.ehr import READERS
 from psev.loaders.ehr.folders import TABLE_ENDINGS, Folder
-from psev.loaders.ehr.headers import HEADERS, find_field
+from psev.loaders.ehr.headers import HEADERS
 from psev.loaders.ehr.spelling import EITHER_ICD, FORMS, is_snomed, readings
 from psev.loaders.tables import Reader, Table, named
 
@@ -55,7 +55,7 @@ def propose(reader: Reader, path: Path) -> tuple[list[Proposal], list[str]]:
             continue
         try:
             table = reader.open(file, lambda cell: _is_known(cell) or bool(_NUMBERED_CODE.fullmatch(cell)))
-            found = {name: at for name, headers in HEADERS.items() if (at := find_field(table, headers)) is not None}
+            found = {name: at for name, headers in HEADERS.items() if (at := table.find(*headers)) is not None}
             is_of_people = "person" in found and found.keys() & {"birth", "sex", "age"}
             if file != path and is_of_people and "code" not in found and not _numbered_columns(table):
                 people.append(file)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from psev.loaders.ehr.folders import read_columns
-from psev.loaders.tables import Reader
+from psev.core.results import plain_unit
+from psev.loaders.tables import Reader, Table, read_table
+from psev.loaders.tables.numbers import register_units
 
 RANGES_FILE = "vocab/labs/LAB_DETAILS.csv.gz"
 
@@ -83,7 +84,7 @@ def create_ranges(reader: Reader, sources: Path | None) -> None:
     if sources is None or not (sources / RANGES_FILE).exists():
         return
     limits = "low_male high_male low_female high_female"
-    table = read_columns(reader, sources / RANGES_FILE, f"short_name default_units {limits}")
+    table = read_table(reader, sources / RANGES_FILE, f"short_name default_units {limits}")
     numbers = ", ".join(f"try_cast({limit} AS DOUBLE)" for limit in limits.split())
     analytes = db.execute(f"SELECT short_name, lower(default_units), {numbers} FROM {table.name}").fetchall()
     rows = []
@@ -94,10 +95,21 @@ def create_ranges(reader: Reader, sources: Path | None) -> None:
             for pick, his, hers in zip((min, max), male, female, strict=True)
         ]
         rows += [
-            {"code": f"LOINC:{test}", "unit": spelling, "sex": sex, "low": low, "high": high}
+            {"code": f"LOINC:{test}", "unit": plain_unit(spelling), "sex": sex, "low": low, "high": high}
             for test in _TESTS.get(name, "").split()
             for spelling in next((same for same in _SAME_UNITS if unit in same), (unit,))
             for sex, (low, high) in (("male", male), ("female", female), ("", widest))
         ]
     if rows:
         db.from_arrow(pa.Table.from_pylist(rows)).insert_into("typical_ranges")
+
+
+def show_ranges_by_unit(cells: Table) -> None:
+    """Make the view `ranges_by_unit`: `typical_ranges` under each spelling that the column `unit` has for theirs."""
+    db = cells.reader.db
+    written = f"SELECT DISTINCT unit FROM {cells.name} WHERE unit IS NOT NULL AND EXISTS (FROM typical_ranges)"
+    register_units(db, written)
+    db.execute(
+        """CREATE OR REPLACE VIEW ranges_by_unit AS SELECT code, units.unit, sex, low, high
+        FROM typical_ranges JOIN units ON plain_unit = typical_ranges.unit"""
+    )

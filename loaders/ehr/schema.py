@@ -1,4 +1,4 @@
-"""The columns of events. Snapshots store them, so a later release may add one but never change one."""
+"""The columns of events, as snapshots store them."""
 
 EVENTS = """
 CREATE TABLE no_events (
@@ -9,7 +9,7 @@ CREATE TABLE no_events (
     code VARCHAR NOT NULL,          -- a CURIE
     concept BIGINT,                 -- OMOP's standard concept
     value DOUBLE,
-    text VARCHAR,                   -- a result that is no plain number, such as <0.01
+    comparator VARCHAR,             -- <, ≤, > or ≥, if `value` is only a limit of the result
     unit VARCHAR,
     low DOUBLE,
     high DOUBLE,

@@ -6,8 +6,8 @@ from psev.core.graph import Graph, Node
 from psev.core.identifiers import edge_type, fold, hetionet_curie, node_curie, node_type
 from psev.core.settings import GraphSettings
 from psev.loaders.graph.edges import join_edges
-from psev.loaders.graph.files import public_file, read_table
-from psev.loaders.tables import Reader, Table
+from psev.loaders.sources import public_file
+from psev.loaders.tables import Reader, Table, read_table
 
 NODES_FILE = "hetionet/hetionet-v1.0-nodes.tsv"
 EDGES_FILE = "hetionet/hetionet-v1.0-edges.sif.gz"
@@ -29,7 +29,7 @@ def _own_file(sources: Path, name: str) -> Path:
 
 
 def _read_nodes(reader: Reader, path: Path) -> dict[str, Node]:
-    table = read_table(reader, path, {"id": "id", "name": "name", "kind": "kind"})
+    table = read_table(reader, path, "id name kind")
     rows = reader.db.execute(
         f"SELECT rowid, id, name, kind FROM {table.name} WHERE coalesce(id, name, kind) IS NOT NULL ORDER BY 1"
     ).fetchall()

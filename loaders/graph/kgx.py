@@ -9,8 +9,7 @@ from psev.core.graph import Graph, Node
 from psev.core.identifiers import DISEASE, SYMPTOM, fold, node_type
 from psev.core.settings import GraphSettings
 from psev.loaders.graph.edges import join_edges, leave_out, plain_edge_type
-from psev.loaders.graph.files import add_columns, read_table
-from psev.loaders.tables import Reader, Table
+from psev.loaders.tables import Reader, Table, read_table
 
 _ANY_TYPE = "NamedThing"
 # The narrower first, as a node may list every class above its own.
@@ -47,7 +46,7 @@ def read_kgx(reader: Reader, settings: GraphSettings, sources: Path) -> Graph:
         raise InputError("The KGX graph has no edges.", "Name its files as `nodes` and `edges` under [graph].")
     edges = [_read_edges(reader, path) for path in settings.edges]
     if settings.nodes:
-        table = read_table(reader, settings.nodes, {"id": "id", "category": "category"}, {"name": "name"}, quoted=False)
+        table = read_table(reader, settings.nodes, "id category", "name", quotes="spaces")
         is_bad = "coalesce(id, name, category) IS NOT NULL AND NOT coalesce(id LIKE '%_:_%', false)"
         table.refuse(is_bad, "the node has no id, or one that is no CURIE.", "Write it with its prefix: HGNC:10848.")
         rows = f"SELECT id, name, category FROM {table.name}"
@@ -69,8 +68,8 @@ def read_kgx(reader: Reader, settings: GraphSettings, sources: Path) -> Graph:
 def _read_edges(reader: Reader, path: Path) -> Table:
     required = {"source": "subject", "kind": "predicate", "target": "object"}
     optional = {"negated": "negated", "source_category": "subject_category", "target_category": "object_category"}
-    table = read_table(reader, path, required, optional | {name: name for name in _SOURCE_COLUMNS}, quoted=False)
-    add_columns(table, f"coalesce({', '.join(_SOURCE_COLUMNS)}) AS sources")
+    table = read_table(reader, path, required, optional | {name: name for name in _SOURCE_COLUMNS}, quotes="spaces")
+    table.add_columns(f"coalesce({', '.join(_SOURCE_COLUMNS)}) AS sources")
     leave_out(table, "lower(negated) IN ('true', 't', 'yes', '1')", "negated edges")
     return table
 

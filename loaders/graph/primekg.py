@@ -7,8 +7,7 @@ from psev.core.graph import Graph, Node
 from psev.core.identifiers import DISEASE, SYMPTOM, fold, node_type
 from psev.core.settings import GraphSettings
 from psev.loaders.graph.edges import join_edges, leave_out, plain_edge_type
-from psev.loaders.graph.files import add_columns, read_table
-from psev.loaders.tables import Reader, Table
+from psev.loaders.tables import Reader, Table, read_table
 
 _GROUPED = "MONDO_grouped"
 _TYPES = {
@@ -78,6 +77,6 @@ def _read_edges(reader: Reader, path: Path) -> Table:
     # Each edge is listed in both directions, and so has none. A drug comes first, as in Hetionet.
     is_forward = f"(lower(x_type) != 'drug', {x}) < (lower(y_type) != 'drug', {y})"
     ends = f"if({is_forward}, {x}, {y}) AS source, if({is_forward}, {y}, {x}) AS target"
-    add_columns(table, f"{ends}, 'PrimeKG' AS sources")
+    table.add_columns(f"{ends}, 'PrimeKG' AS sources")
     leave_out(table, "regexp_matches(lower(kind), '_(negative|absent)$')", "edges that say something is absent")
     return table

@@ -3,10 +3,9 @@
 import math
 from pathlib import Path
 
-from psev.core.errors import InputError
-from psev.loaders.ehr.times import read_times, time_sql
-from psev.loaders.graph.files import read_table
-from psev.loaders.tables import Reader, Table
+from psev.core.errors import with_remedy
+from psev.loaders.tables import Reader, read_table
+from psev.loaders.tables.times import read_times, time_sql
 
 _REQUIRED = {
     "paper": "PUBMEDID",
@@ -49,7 +48,7 @@ def read_catalog(reader: Reader, path: Path, p: float) -> None:
     Rows with the same `analysis` are of one trait in one study. Rows with the same `locus` name the same genes.
     """
     db = reader.db
-    table = read_table(reader, path, _REQUIRED, _OPTIONAL, quoted=False)
+    table = read_table(reader, path, _REQUIRED, _OPTIONAL, quotes="spaces")
     db.execute(_MACROS)
     db.execute(f"ALTER TABLE {table.name} ADD COLUMN strength DOUBLE")
     db.execute(f"UPDATE {table.name} SET strength = gwas_log(string_split(upper(p), 'E'), stated_log)")
@@ -60,7 +59,8 @@ def read_catalog(reader: Reader, path: Path, p: float) -> None:
     is_kept = f"{is_usable} AND strength >= {-math.log10(p) - _ROUNDING}"
     table.report(f"{is_kept} AND (paper IS NULL OR trait IS NULL)", "rows without a study or a trait")
     is_kept += " AND paper IS NOT NULL AND trait IS NOT NULL"
-    _read_dates(table)
+    with with_remedy("Write the column DATE as 2014-07-23."):
+        read_times(table, "true", None, "time")
     db.execute(
         rf"""CREATE OR REPLACE TABLE gwas_hits AS
         SELECT dense_rank() OVER (ORDER BY paper, accession, trait, qualifier) AS analysis,
@@ -71,11 +71,3 @@ def read_catalog(reader: Reader, path: Path, p: float) -> None:
             accession, trait, qualifier, terms, names, mapped, reported, variant, risk_allele
         FROM {table.name} AS cell LEFT JOIN time_texts ON text = cell.time WHERE {is_kept}"""
     )
-
-
-def _read_dates(table: Table) -> None:
-    table.reader.db.execute("CREATE MACRO IF NOT EXISTS filled(cell) AS cell")  # if no records were read first
-    try:
-        read_times(table, "true", None, "time")
-    except InputError as error:
-        raise InputError(error.cause, "Write the column DATE as 2014-07-23.") from None

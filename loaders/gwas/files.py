@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from psev.loaders.graph.files import public_file, read_table
-from psev.loaders.tables import Reader
+from psev.loaders.sources import public_file
+from psev.loaders.tables import Reader, read_table
 
 CURRENT_CATALOG = "gwas/gwas-catalog-associations.tsv.gz"
 CATALOG_2015 = "gwas/gwas_catalog_v1.0.1-downloaded_2015-06-08.tsv.gz"

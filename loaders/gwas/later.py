@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from psev.core.errors import TooLittleDataError
-from psev.loaders.graph.files import read_table
 from psev.loaders.gwas.files import CURRENT_CATALOG
-from psev.loaders.tables import Reader
+from psev.loaders.tables import Reader, read_table
 
 SAMPLE_2020 = "gwas/gwas_catalog_v1.0.2-associations_2020-04-30_sample.tsv.gz"
 _HETIONET_TABLE = "gwas/gene-associations.tsv.gz"

@@ -7,13 +7,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from psev.core.graph import Node
-from psev.loaders.graph.files import read_table
 from psev.loaders.gwas.catalog import read_catalog
 from psev.loaders.gwas.ccs import Ccs
 from psev.loaders.gwas.genes import link_genes, symbols_in
 from psev.loaders.gwas.ontology import Ontology
 from psev.loaders.gwas.traits import link_traits
-from psev.loaders.tables import Reader
+from psev.loaders.tables import Reader, read_table
 
 LEADS = "gwas_leads"
 _SCHEMA = pa.schema(
@@ -71,5 +70,5 @@ def read_leads(
         {"locus": locus, "gene": gene_of[each]} for locus, cell in loci for each in symbols_in(cell) if each in gene_of
     ]
     db.register("gwas_reported", pa.Table.from_pylist(reported, _REPORTED))
-    places = read_table(quiet, path, {"paper": "PUBMEDID"}, _PLACE_COLUMNS, quoted=False)
+    places = read_table(quiet, path, {"paper": "PUBMEDID"}, _PLACE_COLUMNS, quotes="spaces")
     return db.sql(_LEADS.format(places=places.name, strength=round(-log10(p), 4))).to_arrow_table().cast(_SCHEMA)

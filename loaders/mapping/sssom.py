@@ -9,10 +9,10 @@ from psev.core.codebook import HIGH, LOW, OWN_ROUTE, CodeBook, Link, as_exported
 from psev.core.codes import lineage, nearest_listed, parse_code
 from psev.core.graph import Node
 from psev.core.identifiers import fold, hetionet_curie
-from psev.loaders.tables import Reader, named
+from psev.loaders.tables import Reader, read_table
 
-_REQUIRED = ("subject_id", "object_id")
-_OPTIONAL = ("predicate_id", "predicate_modifier", "subject_label", "other")
+_OPTIONAL = "predicate_id predicate_modifier subject_label other"
+_REMEDY = "An SSSOM file needs the columns subject_id (a code), predicate_id and object_id (a node)."
 _NO_TERM = "sssom:notermfound"
 # Such a node says more than the record does, or something else.
 _UNUSABLE = "regexp_matches(lower(predicate_id), 'narrow|superclassof|differentfrom|disjointwith')"
@@ -50,10 +50,7 @@ def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node]) -> 
     denied: dict[str, set[str]] = defaultdict(set)
     descriptions: dict[str, str] = {}
     for path in paths:
-        table = reader.open(path, named(*_REQUIRED, *_OPTIONAL))
-        remedy = "An SSSOM file needs the columns subject_id (a code), predicate_id and object_id (a node)."
-        required = {column: table.require(column, remedy) for column in _REQUIRED}
-        table.read(required | {column: table.find(column) for column in _OPTIONAL}, may_be_empty=True)
+        table = read_table(reader, path, "subject_id object_id", _OPTIONAL, remedy=_REMEDY, may_be_empty=True)
         is_row = "NOT starts_with(coalesce(subject_id, ''), '#')"
         # To clear the node of an exported link is to remove the link.
         is_cleared = f"coalesce(other LIKE '{as_exported([])}_%', false)"

@@ -1,6 +1,7 @@
 """Every error that a user can mend. Each names its cause and its remedy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,15 @@ class InputError(PsevError):
         """`row` is the line that an editor or a spreadsheet shows."""
         place = str(path) if row is None else f"{path}, row {row}"
         return cls(f"{place}: {cause}", remedy)
+
+
+@contextmanager
+def with_remedy(remedy: str) -> Iterator[None]:
+    """For a shared reader whose own remedies name settings that do not apply to this file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.cause, remedy) from None
 
 
 class StoreError(PsevError):

@@ -9,9 +9,9 @@ import pytest
 
 from psev.core.codebook import CodeBook
 from psev.core.errors import InputError
-from psev.loaders import conversions
 from psev.loaders.mapping.checks import check_icd_codes
 from psev.loaders.mapping.icd.catalog import read_catalog
+from psev.loaders.tables import conversions
 
 EVENTS = [("7", "ICD9CM:038.9", datetime(2020, 2, 1)), ("8", "ICD9CM:250.00", None)]
 

@@ -60,11 +60,11 @@ def test_measurements_are_judged_by_range_operator_and_concept(read, folder):
     header = "person_id;measurement_concept_id;measurement_source_value;value_as_number;operator_concept_id;"
     rows = "range_low;range_high;value_as_concept_id\na;0;718-7;9,5;;12;16;\nb;0;718-7;4;4171756;4;6;\n"
     extract = folder({"measurement.csv": header + rows + "c;0;718-7;;;;;4328749\nd;3038553;bmi;31;;;;\n"})
-    assert sorted(read(extract, "person, code, value, outcome", format="omop")) == [
-        ("a", "LOINC:718-7", 9.5, "low"),
-        ("b", "LOINC:718-7", None, "low"),
-        ("c", "LOINC:718-7", None, "high"),
-        ("d", "LOINC:39156-5", 31, "unjudged"),
+    assert sorted(read(extract, "person, code, concat(comparator, value), outcome", format="omop")) == [
+        ("a", "LOINC:718-7", "9.5", "low"),
+        ("b", "LOINC:718-7", "<4.0", "low"),
+        ("c", "LOINC:718-7", "", "high"),
+        ("d", "LOINC:39156-5", "31.0", "unjudged"),
     ]
 
 

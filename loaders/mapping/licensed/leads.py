@@ -13,6 +13,7 @@ from psev.core.codes import Domain
 from psev.core.errors import InputError
 from psev.loaders.mapping.drugs import ndc_spellings
 from psev.loaders.tables import Reader
+from psev.loaders.tables.text import line_in
 
 
 class Lead(NamedTuple):
@@ -48,6 +49,5 @@ def scanning(reader: Reader, path: Path, remedy: str) -> Iterator[None]:
         column = re.search(r'(?:column|named) "(\w+)"', str(error))
         raise InputError.at(path, f"there is no column '{column[1] if column else '?'}'.", remedy) from None
     except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException) as error:
-        line = re.search(r"Error on Line: (\d+)", str(error))
         cause = "the file is damaged, is not in UTF-8, or has another layout."
-        raise InputError.at(path, cause, remedy, row=int(line[1]) if line else None) from None
+        raise InputError.at(path, cause, remedy, row=line_in(str(error))) from None

@@ -1,14 +1,14 @@
 """From an event that a caller gives to its entry points."""
 
-import re
 from datetime import UTC
 
 from psev.app.cohorts.naming import whole_codebook
 from psev.app.storage.run import Run
-from psev.core.codebook import ABNORMAL, ADULT_AGE, FLAGS, HIGH, LOW, NORMAL, UNJUDGED
+from psev.core.codebook import ADULT_AGE, FLAGS, NORMAL, UNJUDGED
 from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, code_curie, parse_code, system_name, system_of
 from psev.core.errors import AmbiguousError
 from psev.core.histories import Event, History
+from psev.core.results import Result, outcome_of, plain_unit, read_lone_result
 
 USED = "used"
 
@@ -48,22 +48,6 @@ def _outcome(run: Run, history: History, event: Event, code: str) -> str:
     flag = next((flag for flag, names in FLAGS.items() if (event.flag or "").strip().lower() in names), None)
     low, high = event.low, event.high
     if low is None and high is None and (history.age or 0) >= ADULT_AGE:
-        low, high = run.records.typical_range(code, event.unit or "", history.sex)
-    if flag not in (None, ABNORMAL):
-        return str(flag)
-    sign, number = _read(event.value)
-    if number is None or (low is None and high is None):
-        return flag or UNJUDGED
-    if high is not None and (number >= high if sign == ">" else not sign and number > high):
-        return HIGH
-    if low is not None and (number <= low if sign == "<" else not sign and number < low):
-        return LOW
-    return flag or (UNJUDGED if sign else NORMAL)
-
-
-def _read(value: float | str | None) -> tuple[str, float | None]:
-    """Which way a result such as >14 points, and its number."""
-    if not isinstance(value, str):
-        return "", value
-    parts = re.fullmatch(r"([<>≤≥]?)=? ?(-?\d*\.?\d+)", value.strip())
-    return (parts[1].replace("≤", "<").replace("≥", ">"), float(parts[2])) if parts else ("", None)
+        low, high = run.records.typical_range(code, plain_unit(event.unit or ""), history.sex)
+    result = read_lone_result(event.value) if isinstance(event.value, str) else Result(event.value)
+    return outcome_of(result, low, high, flag)

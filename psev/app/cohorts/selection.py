@@ -14,6 +14,7 @@ from psev.core.codebook import ABNORMAL, HIGH, LOW
 from psev.core.cohorts import All, AnyOf, Attribute, Bounds, Criterion, Dated, Has, Measure, Not, People, Table, Value
 from psev.core.errors import QueryError
 from psev.core.privacy import shown_count
+from psev.core.results import plain_unit
 
 EPOCH = date(1970, 1, 1)
 
@@ -161,13 +162,13 @@ class Selector:
     def _in_one_unit(self, text: str, events: Events, asked: str | None) -> Events:
         """A missing unit is one more unit, since it may stand for any."""
         kinds = np.flatnonzero(np.bincount(events.kind))
-        units = np.array([_plain_unit(self._records.kinds[kind].unit) for kind in kinds.tolist()], str)
+        units = np.array([plain_unit(self._records.kinds[kind].unit) for kind in kinds.tolist()], str)
         if asked is None and len(set(units)) <= 1:
             return events
         in_unit = {unit: np.isin(events.kind, kinds[units == unit]) for unit in sorted(set(units.tolist()))}
         people = {unit: np.count_nonzero(self._having(events.where(rows))) for unit, rows in in_unit.items()}
         common = [unit for unit in people if people[unit] >= self._run.min_patients]
-        chosen = max(people, key=lambda unit: people[unit]) if asked is None else _plain_unit(asked)
+        chosen = max(people, key=lambda unit: people[unit]) if asked is None else plain_unit(asked)
         if chosen not in in_unit or (asked is None and len(common) > 1):
             listed = " and ".join(f'"{unit}"' for unit in common) or "no common unit"
             remedy = 'Give the `unit` that you mean, or "" for none. Units are never pooled or converted.'
@@ -247,7 +248,3 @@ def _within(values: Floats, bounds: Bounds) -> Bools:
 def _bounds_text(bounds: Bounds) -> str:
     ends = [f"{sign} {end:g}" for sign, end in (("≥", bounds.min), ("≤", bounds.max)) if end is not None]
     return f" {' and '.join(ends)}" if ends else ""
-
-
-def _plain_unit(unit: str) -> str:
-    return "".join(unit.lower().replace("^", "").split())

@@ -6,13 +6,10 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from psev.app.storage.patients import reading_part
-from psev.loaders.markers.ranges import plain_unit_sql
+from psev.loaders.tables.numbers import register_units
 
 _LARGEST = 1e100  # Beyond it a number is a placeholder, and its square may overflow.
 _ARRIVAL = 0.5  # days. A stay's first tests may name no visit, and be of the evening before the first event that does.
-# In <1,000 the comma could be either kind, and the snapshot no longer knows. Such a result counts as a word.
-_LIMIT = r"""CASE WHEN value IS NULL AND NOT regexp_matches(text, '^\D+[1-9]\d{0,2},\d{3}(\D|$)') THEN try_cast(replace(
-    regexp_extract(text, '^[<>≤≥]=?\s*(-?\d*[.,]?\d+)(\s*[%a-zA-Zµμ].*)?$', 1), ',', '.') AS DOUBLE) END"""
 # A diagnosis may be dated at discharge, so a visit that had not ended before its day moves the cut-off back to the
 # visit's first day. That also holds back the results of that stay that name no visit. A visit spans its dated events.
 _QUERY = f"""
@@ -24,17 +21,17 @@ _QUERY = f"""
         SELECT person, number, least(before, floor(min(began)), min(began) - {_ARRIVAL}) AS cutoff
         FROM people LEFT JOIN unfinished USING (person) GROUP BY person, number, before
     ), results AS (
-        SELECT *, coalesce(value, {_LIMIT}) AS written, if(abs(written) < {_LARGEST}, written, NULL) AS result,
+        SELECT *, if(abs(value) < {_LARGEST}, value, NULL) AS result,
             coalesce(epoch(time) / 86400 >= cutoff, began IS NOT NULL) AS is_late
         FROM events JOIN cutoffs USING (person) LEFT JOIN unfinished USING (person, visit) WHERE outcome != ''
     ), tests AS (
-        SELECT number, code, {plain_unit_sql("unit")} AS plain_unit,
+        SELECT number, code, coalesce(plain_unit, '') AS plain_unit,
             coalesce(arg_max(unit, (coalesce(epoch(time), '-inf'), unit)), '') AS spelling,
             bool_or(is_late) AS has_late, bool_or(result IS NULL AND NOT is_late) AS has_words,
-            max({{'day': coalesce(epoch(time), '-inf'), 'result': result, 'is_limit': value IS NULL,
+            max({{'day': coalesce(epoch(time), '-inf'), 'result': result, 'is_limit': comparator IS NOT NULL,
                 'low': low, 'high': high, 'is_typical': typical_range, 'outcome': outcome}})
                 FILTER (result IS NOT NULL AND NOT is_late) AS latest
-        FROM results GROUP BY number, code, plain_unit
+        FROM results LEFT JOIN units USING (unit) GROUP BY ALL
     )
     SELECT * EXCLUDE (latest), latest.result AS result, latest.low AS low, latest.high AS high,
         coalesce(latest.outcome, '') AS outcome, coalesce(latest.is_typical, false) AS is_typical,
@@ -52,4 +49,5 @@ def latest_results(part: PartOfStudy, scratch: Path) -> pa.Table:
     """A row for each person, code and unit. `result` is null if none is a number that counts; `<0.01` is 0.01."""
     with reading_part(part.folder, scratch) as db:
         db.register("people", part.people)
+        register_units(db, "SELECT DISTINCT unit FROM events")
         return db.sql(_QUERY).to_arrow_table()

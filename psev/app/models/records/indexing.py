@@ -10,14 +10,13 @@ from psev.app.storage import files
 from psev.app.storage.patients import reading_part
 from psev.app.storage.records import SEXES, Kind
 from psev.core.codebook import NORMAL, UNJUDGED
+from psev.core.results import plain_unit
 from psev.engine.sparse import incidence
 
 _KIND = "code, outcome, concept, unit"
-# >14 counts as just over 14. In 1,000 the comma is ambiguous, so that is no number.
-_BOUND = r"""CASE WHEN regexp_full_match(text, '[<>≤≥]=? ?(\d*\.?\d+|0,\d+|\d+,\d\d?)') THEN nextafter(
-    replace(ltrim(text, '<>≤≥= '), ',', '.')::DOUBLE,
-    CASE WHEN text[2] = '=' OR text[1] IN ('≤', '≥') THEN replace(ltrim(text, '<>≤≥= '), ',', '.')::DOUBLE
-        WHEN text[1] = '<' THEN '-inf'::DOUBLE ELSE 'inf'::DOUBLE END) END"""
+# >14 counts as just over 14.
+_RESULT = """CASE comparator WHEN '<' THEN nextafter(value, '-inf'::DOUBLE)
+    WHEN '>' THEN nextafter(value, 'inf'::DOUBLE) ELSE value END"""
 _TABLES = f"""
     CREATE VIEW filled AS SELECT * REPLACE (coalesce(concept, 0) AS concept, coalesce(unit, '') AS unit) FROM events;
     CREATE TABLE kinds AS SELECT {_KIND}, count(*) AS size, (row_number() OVER (ORDER BY {_KIND}))::INT AS kind
@@ -28,9 +27,9 @@ _TABLES = f"""
             if(min(nullif(sex, 'unknown')) IS NULL, 1, {len(SEXES)})) - 1)::TINYINT AS sex_number
         FROM events GROUP BY person"""
 _EVENTS = f"""
-    SELECT number, coalesce(epoch(time) / 86400, 'NaN') AS day, coalesce(value, {_BOUND}, 'NaN') AS result
+    SELECT number, coalesce(epoch(time) / 86400, 'NaN') AS day, coalesce({_RESULT}, 'NaN') AS result
     FROM filled JOIN kinds USING ({_KIND}) JOIN people USING (person) ORDER BY kind, number, day, result"""
-_TYPICAL_RANGES = "SELECT DISTINCT code, lower(unit), sex, low, high FROM events WHERE typical_range ORDER BY ALL"
+_TYPICAL_RANGES = "SELECT DISTINCT code, unit, sex, low, high FROM events WHERE typical_range ORDER BY ALL"
 
 
 def index_part(part: Path, scratch: Path, records: Path) -> None:
@@ -42,7 +41,8 @@ def index_part(part: Path, scratch: Path, records: Path) -> None:
         sized = db.execute(f"SELECT {_KIND}, size FROM kinds ORDER BY kind").fetchall()
         people = db.sql("SELECT person, oldest, sex_number FROM people ORDER BY number").to_arrow_table()
         person, day, value = map(np.asarray, db.execute(_EVENTS).fetchnumpy().values())
-        files.write_json(folder / "typical_ranges.json", db.execute(_TYPICAL_RANGES).fetchall())
+        typical = [(code, plain_unit(unit), *rest) for code, unit, *rest in db.execute(_TYPICAL_RANGES).fetchall()]
+    files.write_json(folder / "typical_ranges.json", typical)
     kinds, starts = [Kind(*kind[:-1]) for kind in sized], np.cumsum([0, *(kind[-1] for kind in sized)])
     files.write_json(folder / "kinds.json", kinds)
     files.write_table(folder / "people.parquet", people.select(["person"]))

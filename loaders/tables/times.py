@@ -1,6 +1,6 @@
 """Dates and times as people write them."""
 
-from psev.loaders.tables import Table
+from psev.loaders.tables.table import Table
 
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p", ":%H:%M:%S")
 _UNAMBIGUOUS = (

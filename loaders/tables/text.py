@@ -1,12 +1,16 @@
-"""Where the table is in a text file: its separator, its header and its rows."""
+"""A table in a text file: its separator, its header and its rows."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import duckdb
+
 from psev.core.errors import InputError
+from psev.loaders.tables.database import literal_glob
 
 MAX_LINES_ABOVE_HEADER = 1000
 MAX_LINE_BYTES = 2_000_000
@@ -28,6 +32,38 @@ class Text:
         with self.path.open(encoding="utf-8") as file:
             rows = csv.reader(islice(file, self.header_line, None), delimiter=self.separator, skipinitialspace=True)
             yield from ((self.header_line + rows.line_num, cells) for cells in rows if cells)
+
+    def scan(self, db: duckdb.DuckDBPyConnection, shown_as: Path, select: str, names: list[str]) -> None:
+        """Run a statement that ends in FROM on the rows, whose cells are texts under these names."""
+        query = f"""{select} read_csv($1, columns = $2, delim = $3, skip = $4, parallel = $5, header = true,
+            auto_detect = false, quote = '{self.quote}', escape = '{self.quote}', null_padding = true,
+            hive_partitioning = false, compression = 'none', max_line_size = {MAX_LINE_BYTES})"""
+        options = [literal_glob(self.path), dict.fromkeys(names, "VARCHAR"), self.separator, self.header_line - 1]
+        try:
+            db.execute(query, [*options, True])
+        except duckdb.Error as error:
+            # Only the serial scanner takes both short rows and line breaks inside quotes.
+            if "parallel=false" not in str(error):
+                raise
+            db.execute(query, [*options, False])
+            _refuse_swallowed_rows(shown_as, self, len(names))
+
+
+def malformed(path: Path, message: str) -> InputError:
+    """DuckDB's own message quotes the row, so only its line number and its kind are passed on."""
+    if "Expected Number of Columns" in message:
+        cause, remedy = "the row has more cells than the header.", "Put cells that hold the separator in double quotes."
+    elif "unterminated quote" in message:
+        cause, remedy = "a double quote is not closed.", "Close it, or double it if it is part of the text."
+    else:
+        cause, remedy = f"the table is damaged, or has a row of over {MAX_LINE_BYTES:,} bytes.", "Export it again."
+    return InputError.at(path, cause, remedy, row=line_in(message))
+
+
+def line_in(message: str) -> int | None:
+    """The line of a file that an error of DuckDB's is about."""
+    line = re.search(r"Error on Line: (\d+)", message)
+    return int(line[1]) if line else None
 
 
 def empty_file(path: Path) -> InputError:
@@ -61,7 +97,7 @@ def find_header(path: Path, copy: Path, is_wanted: Callable[[str], bool], separa
     return [""] * has_row_names + header, text
 
 
-def refuse_swallowed_rows(path: Path, text: Text, columns: int) -> None:
+def _refuse_swallowed_rows(path: Path, text: Text, columns: int) -> None:
     """Two stray quotes make one cell of all the rows between them, which is valid CSV."""
     separators = columns - 1
     for line, cells in text.records():

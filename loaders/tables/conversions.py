@@ -4,10 +4,11 @@ import csv
 import io
 import shutil
 import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from gzip import GzipFile
-from itertools import count
+from itertools import count, filterfalse
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -19,7 +20,7 @@ from psev.core.errors import InputError
 from psev.core.identifiers import did_you_mean, fold
 
 MAX_WORKBOOK_BYTES = 1 << 30
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SAS_CELLS_AT_ONCE = 5_000_000
 _XPORT = b"HEADER RECORD*******LIB"
 _SAS7BDAT = bytes(12) + b"\xc2\xea\x81\x60"
@@ -40,21 +41,49 @@ def is_sas(start: bytes) -> bool:
     return start.startswith((_XPORT, _SAS7BDAT))
 
 
+@contextmanager
+def opened(path: Path, shown_as: Path | None = None) -> Iterator[IO[bytes] | GzipFile]:
+    """A file's bytes, unpacked if it is gzip. Failures to read them become an InputError."""
+    try:
+        with path.open("rb") as file:
+            is_packed = file.peek(2).startswith(b"\x1f\x8b")
+            yield GzipFile(fileobj=file) if is_packed else file
+    except (OSError, EOFError, zlib.error, pa.ArrowException) as error:
+        cause = getattr(error, "strerror", None) or "the file is damaged or cut short"
+        remedy = "Check the file, and its path in psev.toml, which is relative to that file."
+        raise InputError.at(shown_as or path, f"{cause}.", remedy) from None
+
+
+def unpacked(path: Path, copy: Path) -> Path:
+    """The file itself, or the copy if it is gzip."""
+    with opened(path) as file:
+        if not isinstance(file, GzipFile):
+            return path
+        with copy.open("wb") as out:
+            shutil.copyfileobj(file, out, 1 << 20)
+    return copy
+
+
+def _blocks(file: IO[bytes] | GzipFile) -> Iterator[bytes]:
+    file.seek(0)
+    return iter(lambda: file.read(1 << 16), b"")
+
+
+def _is_ascii(block: bytes) -> bool:
+    return block.isascii() and b"\0" not in block
+
+
 def is_plain_text(file: IO[bytes] | GzipFile) -> bool:
     """Whether a copy would be the same bytes. Looking is several times quicker than copying."""
-    blocks = iter(lambda: file.read(1 << 20), b"")
-    is_plain = not isinstance(file, GzipFile) and all(
-        block.isascii() and b"\r" not in block and b"\0" not in block for block in blocks
-    )
-    file.seek(0)
-    return is_plain
+    return all(_is_ascii(block) and b"\r" not in block for block in _blocks(file))
 
 
 def copy_as_utf8(path: Path, file: IO[bytes] | GzipFile, copy: Path) -> None:
-    detected = chardet.detect(file.read(1 << 16), include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-    if detected["encoding"] is None:
+    # The first letter that tells encodings apart can lie far down, and across the end of a block.
+    sample = next(filterfalse(_is_ascii, _blocks(file)), b"") + file.read(16)
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
+    if encoding is None:
         raise _not_a_table(path)
-    encoding = detected["encoding"].replace("ascii", "utf-8")  # Only the start was looked at.
     file.seek(0)
     with copy.open("w", encoding="utf-8", newline="") as out:
         shutil.copyfileobj(io.TextIOWrapper(file, encoding, "backslashreplace"), out, 1 << 20)
@@ -89,19 +118,15 @@ def _as_text(cell: object) -> str:
     return f"{cell:.15g}" if isinstance(cell, float) else " ".join(str(cell).splitlines())
 
 
-def copy_sas(path: Path, file: IO[bytes] | GzipFile, copy: Path) -> None:
+def copy_sas(path: Path, source: Path, start: bytes, copy: Path) -> None:
     """A transport or sas7bdat file as Parquet, a few million cells at a time."""
     import pyreadstat
 
-    is_transport = file.read(len(_XPORT)) == _XPORT
-    file.seek(0)
-    unpacked = copy.with_suffix(".sas")
-    with unpacked.open("wb") as out:
-        shutil.copyfileobj(file, out)
+    is_transport = start.startswith(_XPORT)
     # Transport files do not state their encoding, and every byte is a letter of Latin-1.
     read, encoding = (pyreadstat.read_xport, "latin1") if is_transport else (pyreadstat.read_sas7bdat, None)
     try:
-        _, about = read(unpacked, metadataonly=True, encoding=encoding, output_format="dict")
+        _, about = read(source, metadataonly=True, encoding=encoding, output_format="dict")
         dates = {name for name, style in about.original_variable_types.items() if _is_date(style or "")}
         schema = pa.schema(
             (name, pa.string() if kind == "string" or name in dates else pa.float64())
@@ -110,14 +135,13 @@ def copy_sas(path: Path, file: IO[bytes] | GzipFile, copy: Path) -> None:
         rows = _SAS_CELLS_AT_ONCE // max(len(schema), 1)
         with pq.ParquetWriter(copy, schema) as writer:
             for offset in count(0, rows):
-                cells, _ = read(unpacked, encoding=encoding, output_format="dict", row_offset=offset, row_limit=rows)
+                cells, _ = read(source, encoding=encoding, output_format="dict", row_offset=offset, row_limit=rows)
                 cells |= {name: [_sas_date(cell) for cell in cells[name]] for name in dates}
                 writer.write_table(chunk := pa.table(cells, schema))
                 if chunk.num_rows < rows:
                     break
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
         raise InputError.at(path, "the SAS file is damaged or cut short.", "Export it again.") from None
-    unpacked.unlink()
 
 
 def _is_date(style: str) -> bool:
