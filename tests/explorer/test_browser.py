@@ -155,6 +155,14 @@ def test_every_other_view_fits_a_narrow_window(tab, example_site):
     assert picture.value.path().read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_withheld_share_of_coverage_is_drawn_as_words(tab, clinic, clinic_site):
+    shares = [(of, getattr(each, of)) for each in clinic.coverage().systems for of in ("rows", "codes", "patients")]
+    withheld = {f"{of}: {share.text}" for of, share in shares if share.share is None}
+    drawn = tab.open(clinic_site, "#/coverage").locator("text.bartext")
+    expect(drawn.first).to_be_visible()
+    assert set() < withheld <= set(drawn.all_text_contents())
+
+
 def test_the_key_leaves_the_address_and_the_history(tab, clinic_site):
     page = tab.open(clinic_site, f"#key={ANALYST}")
     assert page.url == clinic_site

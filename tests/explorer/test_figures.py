@@ -1,6 +1,9 @@
 """Figures, through Python and REST, and what a notebook shows."""
 
 import math
+import subprocess
+import sys
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import fromstring
 
 import orjson
@@ -8,8 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from psev.app.figures import figures_of
+from psev.app.figures import figures_of, has_figures
 from psev.app.figures.plot import label
+from psev.app.queries.results import NodeLabel, Page
 from psev.core.errors import QueryError
 from tests.clinic import NODES
 from tests.operations.routes import ANALYST, calls, client_of
@@ -44,7 +48,39 @@ def test_plotly_accepts_every_figure_and_a_notebook_gets_a_table(example, name):
     assert result.plot().layout.title.subtitle.text.replace("<br>", " ").endswith("evidence of nothing.")
     shown = fromstring(result._repr_html_())
     assert shown.find("p").text == result.notice
-    assert 0 < len(shown.findall("table")[-1].findall("tbody/tr")) <= 60
+    assert 0 < len(shown.findall(".//table")[-1].findall("tbody/tr")) <= 60
+
+
+def test_a_new_ranking_has_a_table_and_a_figure_without_being_registered():
+    @dataclass
+    class Hub(NodeLabel):
+        rank: int
+        hub_score: float
+
+    @dataclass
+    class Hubs(Page):
+        items: list[Hub]
+
+    hubs = Hubs("run", None, 9, [Hub("X:1", "one", "Gene", 1, 0.75), Hub("X:2", "two", "Gene", 2, 0.25)])
+    assert has_figures(Hubs)
+    assert (hubs.plot().data[0].x, hubs.plot().layout.xaxis.title.text) == ((0.75, 0.25), "hub score")
+    rows = [[cell.text for cell in row] for row in fromstring(hubs._repr_html_()).iter("tr")]
+    assert rows[:2] == [["rank", "id", "name", "type", "hub_score"], ["1", "X:1", "one", "Gene", "0.750"]]
+
+
+def test_importing_figures_and_reports_loads_no_query():
+    modules = "psev.app.figures.script, psev.app.report.columns, psev.app.report.notebook"
+    program = f"import sys, {modules}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"psev.app.queries.ranking", "psev.app.figures.registry", "plotly"} & set(loaded)
+
+
+def test_a_disease_and_the_side_effect_of_its_name_are_told_apart(clinic):
+    result = clinic.entry_points(limit=3)
+    labels = [("X:1", "gout", "Disease"), ("X:2", "Gout", "SideEffect"), ("X:3", "asthma", "Disease")]
+    pairs = zip(result.items, labels, strict=True)
+    result.items = [replace(item, id=id, name=name, type=type) for item, (id, name, type) in pairs]
+    assert result.plot().layout.yaxis.ticktext == ("disease: gout", "side effect: Gout", "asthma")
 
 
 def test_a_result_with_no_figure_says_so(clinic):

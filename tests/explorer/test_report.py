@@ -31,6 +31,7 @@ def test_a_runs_report_opens_with_no_network(tab, example, tmp_path):
     entry_points = example.entry_points().total
     expect(page.locator("main")).to_contain_text(f"Each of the {entry_points} nodes that at least 11 patients reach")
     text = without_scripts(tmp_path / "run.html")
+    assert "`" not in text
     assert str(example.path.parent) not in text
     assert example.analyst_key() not in text
 
@@ -42,6 +43,8 @@ def test_a_cohorts_report_holds_top_ranks_only(tab, example, tmp_path):
     genes = example.cohort("obesity", versus="asthma", type="Gene", limit=1000).items
     table = page.locator("section", has_text="Top genes").locator("td.node")
     assert table.all_inner_texts() == [gene.name for gene in genes[:15]]
+    methods = page.locator("section", has_text="Methods").last
+    expect(methods).to_contain_text("the second cohort, in standard deviations, among patients alike in record size")
     volcano = json.loads(page.locator("[data-plot]").first.get_attribute("data-plot"))
     drawn = {id for trace in volcano["data"] for id in trace["customdata"]}
     assert genes[0].id in drawn

@@ -16,8 +16,8 @@ async function experiments(state) {
   const reply = await get("evaluation");
   const plots = await get("figures/evaluation");
   const shown = live(async () => {
-    const experiment = reply.items.find(({ id }) => id === state.experiment) ?? reply.items[0];
-    if (!experiment) return empty("The data allow no experiment.");
+    const experiment = reply.items.find(({ id }) => id === (state.experiment ?? id));
+    if (!experiment) return empty(state.experiment ? "This run has no such experiment." : "The data allow no experiment.");
     const own = plots.items.filter(({ id }) => id.startsWith(`${experiment.id}: `));
     const items = own.map((plot) => ({ ...plot, title: plot.id.slice(experiment.id.length + 2) }));
     return card(

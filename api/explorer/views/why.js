@@ -47,7 +47,7 @@ export async function why(state) {
     : ["How these patients' records lead to ", nodeLink(target), `: ${cohort.definition}.`];
   return [
     heading(`Why ${target.name}?`, lead),
-    muted(versus && `Compared with: ${versus.definition}.`, CAVEATS.psev),
+    muted(versus && `Compared with: ${versus.definition}.`, CAVEATS.psev, source?.note),
     headlines(usual > 0 && [`${number(value / usual)}×`, `how often the walk visits it, against ${versus ? "the comparison" : "all patients"}`]),
     muted(value <= usual && "It is no higher for these patients: what lifts it below is outweighed by other entry points."),
     card(["The flow", indirect(state, flow, paths)], flow),

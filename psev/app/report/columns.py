@@ -94,7 +94,11 @@ TABLES: dict[str, list[Column]] = {
     "carriers": [
         Column("name", "node", "Something in these patients' records that is also a node of the graph.", "Entry point"),
         _TYPE,
-        Column("gain", "gain", "How much more often the walk visits the node because of it."),
+        Column(
+            "gain",
+            "gain",
+            "How much more often the walk visits the node because of it. It is its share over the usual value.",
+        ),
         Column("weight", "number", "Its part of the walk's restarts, to two digits. It is no share of the patients."),
         Column("population_weight", "number", "The same for those that these patients are compared with."),
     ],
@@ -132,7 +136,7 @@ TABLES: dict[str, list[Column]] = {
         Column("route", meaning="The steps that made the links, joined by >. A code can have several routes."),
         Column("rows.text", meaning=_MAPPED.format("diagnoses, drugs and abnormal results")),
         Column("codes.text", meaning=_MAPPED.format("different codes")),
-        Column("patients.text", meaning="The share of patients with any row that reaches a node."),
+        Column("patients.text", meaning="Of the patients with such rows, the share with one that reaches a node."),
     ],
     "unmapped": [
         *_CODE,

@@ -4,6 +4,11 @@ import os
 from pathlib import Path
 
 from psev.app.report.caveats import CAVEATS
+from psev.app.report.cohort import of_cohort
+from psev.app.report.document import document
+from psev.app.report.file_names import hide_files
+from psev.app.report.markup import tag
+from psev.app.report.run import of_run
 from psev.app.storage.run import Run
 from psev.core.cohorts import COHORT, Definition, parsed
 from psev.core.errors import InputError, QueryError
@@ -17,13 +22,6 @@ def report(
     versus: Definition | None = None,
 ) -> Path:
     """Write one HTML file about the run, or about a cohort against `versus` or everybody else."""
-    # These bring in every query and figure, which no other command should wait for.
-    from psev.app.report.cohort import of_cohort
-    from psev.app.report.document import document
-    from psev.app.report.file_names import hide_files
-    from psev.app.report.markup import tag
-    from psev.app.report.run import of_run
-
     path = Path(output).expanduser()
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError.at(path, "a report is an HTML file.", "Give a name that ends in .html.")
