@@ -52,7 +52,7 @@ def _diseases(run: Run) -> Iterator[Element]:
     for disease in entry_points(run, type=DISEASE if DISEASE in run.graph.spans else None, limit=_DISEASES).items:
         ranking = rank(run, disease.id, type=type, limit=top_count(run, type, ROWS))
         why = [each for top in ranking.items[:1] for each in figures(explain(run, disease.id, top.id, limit=CARRIERS))]
-        said = remarks(*ranking.query.remarks(), CAVEATS["z"])
+        said = remarks(*ranking.remarks(), CAVEATS["z"])
         yield card(f"{disease.name}: top {plural(type)}", *said, table("ranking", ranking.items), *why)
 
 
