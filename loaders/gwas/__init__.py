@@ -1,22 +1,29 @@
 """The GWAS Catalog to disease-gene edges, and to tables for the models that learn from genes."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import pyarrow as pa
 
 from psev.core.graph import Graph
 from psev.core.settings import GraphSettings, Settings
-from psev.loaders.gwas.catalog import read_catalog
+from psev.loaders.gwas.catalog import choose_hits, read_catalog
 from psev.loaders.gwas.ccs import Ccs
 from psev.loaders.gwas.edges import GWAS_EDGE, with_gwas_edges
-from psev.loaders.gwas.files import CATALOG_2015, CURRENT_CATALOG, GWAS_VOCABULARY_FILES, default_catalog
+from psev.loaders.gwas.files import (
+    CATALOG_2015,
+    CURRENT_CATALOG,
+    GWAS_VOCABULARY_FILES,
+    default_catalog,
+    read_vocabulary,
+)
 from psev.loaders.gwas.genes import link_genes
-from psev.loaders.gwas.leads import LEADS, read_leads
+from psev.loaders.gwas.leads import LEADS, leads_of
 from psev.loaders.gwas.ontology import Ontology
 from psev.loaders.gwas.traits import link_traits
 from psev.loaders.tables import Reader
 
-__all__ = ["CATALOG_2015", "CURRENT_CATALOG", "GWAS_EDGE", "GWAS_VOCABULARY_FILES", "Gwas", "read_gwas"]
+__all__ = ["CATALOG_2015", "CURRENT_CATALOG", "GWAS_EDGE", "GWAS_VOCABULARY_FILES", "Gwas", "catalog_path", "read_gwas"]
 
 _ASSOCIATIONS = """
     SELECT DISTINCT trait, term, term_name, diseases, ccs, gene, gene_from, variant, risk_allele,
@@ -34,21 +41,28 @@ _CCSR_GENES = f"""
 class Gwas:
     graph: Graph
     tables: dict[str, pa.Table]
-    """`gwas_associations`, and `_genes` and `_codes` of `ccs` and `ccsr`; docs/graphs.md lists their columns."""
+    """`gwas_associations`, and `_genes` and `_codes` of `ccs` and `ccsr`, and the leads."""
     notes: list[str]
 
 
-def read_gwas(reader: Reader, settings: Settings, graph: Graph) -> Gwas | None:
-    """Nothing if GWAS is turned off, or if a graph other than the default names no file for it."""
+def catalog_path(settings: Settings) -> Path | None:
+    """None if GWAS is turned off, or if a graph other than the default names no file for it."""
     if not settings.gwas.enabled or (settings.gwas.path is None and settings.graph != GraphSettings()):
         return None
+    return settings.gwas.path or default_catalog(settings.sources_folder)
+
+
+def read_gwas(reader: Reader, settings: Settings, graph: Graph) -> Gwas | None:
+    if (path := catalog_path(settings)) is None:
+        return None
     sources, db = settings.sources_folder, reader.db
-    path = settings.gwas.path or default_catalog(sources)
-    read_catalog(reader, path, settings.gwas.p)
+    catalog = read_catalog(reader, path, settings.gwas.p)
+    choose_hits(catalog, settings.gwas.p)
+    symbols = read_vocabulary(reader, sources, "symbols")
     ccs = Ccs(db)
     ontology = Ontology(reader, sources, graph.nodes, ccs)
     notes = link_traits(db, ontology)
-    notes += link_genes(reader, sources, graph.nodes)
+    notes += link_genes(reader, symbols, graph.nodes)
 
     db.execute(f"CREATE OR REPLACE TABLE gwas_associations AS {_ASSOCIATIONS}")
     queries = {"gwas_associations": "FROM gwas_associations", "ccs_genes": _CCS_GENES, "ccs_codes": "FROM ccs_codes"}
@@ -57,6 +71,9 @@ def read_gwas(reader: Reader, settings: Settings, graph: Graph) -> Gwas | None:
     link_traits(db, ontology)
     queries |= {"ccsr_genes": _CCSR_GENES, "ccsr_codes": "SELECT ccsr, code FROM ccsr_codes"}
     tables = {name: db.sql(f"FROM ({query}) ORDER BY ALL").to_arrow_table() for name, query in queries.items()}
-    tables[LEADS] = read_leads(reader, path, settings.gwas.p, sources, graph.nodes, ontology)
+    tables[LEADS] = leads_of(catalog, settings.gwas.p, ontology, symbols, graph.nodes)
     summary = f"{len(linked.source) - len(graph.source):,} disease-gene edges at p <= {settings.gwas.p:g}."
+    if path in (sources / CURRENT_CATALOG, sources / CATALOG_2015):
+        # What a published Catalog lacks is nothing that its user can mend.
+        return Gwas(linked, tables, [f"The GWAS Catalog ({path.name}) adds {summary}"])
     return Gwas(linked, tables, [f"{path.name}: {note}" for note in (summary, *notes)])

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import pyarrow as pa
 
 from psev.core.graph import Node
-from psev.loaders.gwas.files import read_vocabulary
 from psev.loaders.tables import Reader
 
 # A hyphen without spaces is part of a symbol, as in HLA-DRB1.
@@ -33,16 +31,17 @@ def symbols_in(cell: str | None) -> list[str]:
     return [symbol for symbol in symbols if symbol.upper() not in _NO_GENE]
 
 
-def link_genes(reader: Reader, sources: Path, nodes: Sequence[Node]) -> list[str]:
+def link_genes(reader: Reader, vocabulary: str, nodes: Sequence[Node]) -> list[str]:
     """Makes the DuckDB table `gwas_genes`, with the genes of each locus in `gwas_hits`. Returns notes.
 
     They are those that the Catalog maps the variant to or, if the graph has none of these, the authors' own.
+    `vocabulary` is the DuckDB table of gene symbols.
     """
     cells = reader.db.execute("SELECT DISTINCT locus, mapped, reported FROM gwas_hits").fetchall()
     loci = [(locus, symbols_in(mapped), symbols_in(reported)) for locus, mapped, reported in cells]
     symbols = {symbol for _, mapped, reported in loci for symbol in (*mapped, *reported)}
     dates = set(filter(_DATE.fullmatch, symbols))
-    gene_of = _genes_by_symbol(reader, sources, nodes, symbols - dates)
+    gene_of = _genes_by_symbol(reader, vocabulary, nodes, symbols - dates)
 
     rows = []
     unknown: set[str] = set()
@@ -65,11 +64,11 @@ def link_genes(reader: Reader, sources: Path, nodes: Sequence[Node]) -> list[str
     return notes
 
 
-def _genes_by_symbol(reader: Reader, sources: Path, nodes: Sequence[Node], symbols: set[str]) -> dict[str, str]:
+def _genes_by_symbol(reader: Reader, vocabulary: str, nodes: Sequence[Node], symbols: set[str]) -> dict[str, str]:
     # Where genes of several species share a name, a human one comes last and so is kept.
     genes = sorted((node for node in nodes if node.type == "Gene"), key=_is_human)
     known = {node.name.upper(): node.id for node in genes} | {node.id: node.id for node in genes}
-    query = _IDS.format(read_vocabulary(reader, sources, "symbols"))
+    query = _IDS.format(vocabulary)
     unnamed = ",".join({symbol.upper() for symbol in symbols} - known.keys())
     for symbol, id, own_symbol in reader.db.execute(query, [unnamed]).fetchall():
         if gene := known.get(id) or known.get(own_symbol):

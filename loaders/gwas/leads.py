@@ -7,12 +7,13 @@ from pathlib import Path
 import pyarrow as pa
 
 from psev.core.graph import Node
-from psev.loaders.gwas.catalog import read_catalog
+from psev.loaders.gwas.catalog import choose_hits, read_catalog
 from psev.loaders.gwas.ccs import Ccs
+from psev.loaders.gwas.files import read_vocabulary
 from psev.loaders.gwas.genes import link_genes, symbols_in
 from psev.loaders.gwas.ontology import Ontology
 from psev.loaders.gwas.traits import link_traits
-from psev.loaders.tables import Reader, read_table
+from psev.loaders.tables import Reader, Table
 
 LEADS = "gwas_leads"
 _SCHEMA = pa.schema(
@@ -31,7 +32,6 @@ _SCHEMA = pa.schema(
 NO_LEADS = _SCHEMA.empty_table()
 # The weakest associations that the Catalog lists.
 _SUGGESTIVE = 1e-5
-_PLACE_COLUMNS = {"variant": "SNPS", "chromosome": "CHR_ID", "position": "CHR_POS"}
 _REPORTED = pa.schema({"locus": pa.int64(), "gene": pa.string()})
 
 # A position is a whole number, so a mark before three digits groups thousands.
@@ -52,17 +52,21 @@ _LEADS = r"""
     ORDER BY ALL"""
 
 
-def read_leads(
-    reader: Reader, path: Path, p: float, sources: Path, nodes: Sequence[Node], ontology: Ontology | None = None
-) -> pa.Table:
+def read_leads(reader: Reader, path: Path, p: float, sources: Path, nodes: Sequence[Node]) -> pa.Table:
+    """Those of a Catalog that gives no edges."""
+    ontology = Ontology(reader, sources, nodes, Ccs(reader.db))
+    return leads_of(read_catalog(reader, path, p), p, ontology, read_vocabulary(reader, sources, "symbols"), nodes)
+
+
+def leads_of(catalog: Table, p: float, ontology: Ontology, symbols: str, nodes: Sequence[Node]) -> pa.Table:
     """A row for each association and gene. Those that are significant at `p` and mapped are the GWAS edges' own.
 
-    It replaces the DuckDB tables that the edges were made from, and reports nothing that their reading did.
+    It replaces the DuckDB tables that the edges were made from.
     """
-    quiet, db = Reader(reader.db, reader.scratch), reader.db
-    read_catalog(quiet, path, max(p, _SUGGESTIVE))
-    link_traits(db, ontology or Ontology(quiet, sources, nodes, Ccs(db)))
-    link_genes(quiet, sources, nodes)
+    db = catalog.reader.db
+    choose_hits(catalog, max(p, _SUGGESTIVE))
+    link_traits(db, ontology)
+    link_genes(catalog.reader, symbols, nodes)
 
     gene_of = {node.name: node.id for node in nodes if node.type == "Gene"}
     loci = db.execute("SELECT DISTINCT locus, reported FROM gwas_hits").fetchall()
@@ -70,5 +74,4 @@ def read_leads(
         {"locus": locus, "gene": gene_of[each]} for locus, cell in loci for each in symbols_in(cell) if each in gene_of
     ]
     db.register("gwas_reported", pa.Table.from_pylist(reported, _REPORTED))
-    places = read_table(quiet, path, {"paper": "PUBMEDID"}, _PLACE_COLUMNS, quotes="spaces")
-    return db.sql(_LEADS.format(places=places.name, strength=round(-log10(p), 4))).to_arrow_table().cast(_SCHEMA)
+    return db.sql(_LEADS.format(places=catalog.name, strength=round(-log10(p), 4))).to_arrow_table().cast(_SCHEMA)
