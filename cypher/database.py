@@ -68,8 +68,12 @@ def connected(address: Address) -> Iterator[Database]:
         if reached:
             remedy = "Start it again and repeat the command, which carries on safely."
             raise StoreError(f"The connection to {where} was lost.", remedy) from None
-        raise StoreError(f"{where} cannot be reached.", "Start it, or correct `uri` under [neo4j].") from None
+        remedy = "Start it, or correct `uri` under [neo4j]. Its port is Bolt's (7687), and not Browser's (7474)."
+        raise StoreError(f"{where} cannot be reached.", remedy) from None
     except Neo4jError as error:
+        if error.code == "Neo.ClientError.Database.DatabaseNotFound":
+            remedy = "Correct `database` under [neo4j], or leave it out: the Community edition has only 'neo4j'."
+            raise StoreError(f"{where} has no database '{address.database}'.", remedy) from None
         raise StoreError(
             f"{where} answered: {(error.message or '').splitlines()[0].rstrip('.')}.",
             "Mend that and repeat the command. psev needs Neo4j 5.26 with a heap of 1 GiB.",

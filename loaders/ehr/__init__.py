@@ -1,10 +1,9 @@
-"""EHR extracts to one table of events. A new format is one module here and a line in `READERS`."""
+"""EHR extracts to one table of events. A new format is one module here and a line in `FORMATS`."""
 
 import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,57 +12,35 @@ from psev.core.errors import InputError
 from psev.core.settings import EhrSettings
 from psev.loaders.ehr import fhir, flat, meds, mimic, nhanes, omop
 from psev.loaders.ehr.events import Intake
+from psev.loaders.ehr.extract import Extract, Tally
 from psev.loaders.ehr.folders import Folder
 from psev.loaders.ehr.parts import FOLDER, EventParts, count_parts, files_of, show_events
 from psev.loaders.ehr.ranges import RANGES_FILE, create_ranges
-from psev.loaders.ehr.spelling import Zeros
+from psev.loaders.formats import format_named
 from psev.loaders.tables import LeftOut, Reader, connect
 
-__all__ = ["RANGES_FILE", "READERS", "Extract", "Order", "Reading", "Tally", "read_events", "read_extract"]
+__all__ = ["FORMATS", "RANGES_FILE", "Extract", "Format", "Order", "Reading", "Tally", "check_entries", "read_events"]
 
 
 class Format(NamedTuple):
     read: Callable[[Intake], None]
     recognises: Callable[[Folder], bool] | None = None
+    """For `psev init`, which takes anything that no format recognises for plain tables."""
+    doubts: Callable[[Folder], Iterable[str]] = lambda folder: ()
+    """What `psev init` should tell about an extract that it recognised."""
+    check: Callable[[EhrSettings], None] = flat.refuse_table_keys
+    """Refuses settings that do not suit the format, before anything is read."""
 
 
-READERS = {
-    "long": Format(flat.read_long),
-    "wide": Format(flat.read_wide),
-    "omop": Format(omop.read, omop.recognises),
+FORMATS = {
+    "long": Format(flat.read_long, check=lambda settings: None),
+    "wide": Format(flat.read_wide, check=flat.check_pattern),
+    "omop": Format(omop.read, omop.recognises, omop.doubts),
     "mimic": Format(mimic.read, mimic.recognises),
     "fhir": Format(fhir.read, fhir.recognises),
     "meds": Format(meds.read, meds.recognises),
     "nhanes": Format(nhanes.read, nhanes.recognises),
 }
-
-
-class Tally(NamedTuple):
-    code: str
-    outcome: str
-    events: int
-
-
-@dataclass(frozen=True)
-class Extract:
-    """What one [[ehr]] entry added to the events."""
-
-    path: Path
-    tallies: list[Tally]
-    names: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """What the extract calls each code, the commonest name first."""
-    aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Other codes that the extract gives for the same thing, such as a drug name's NDC. The commonest is first."""
-    vocabulary: Path | None = None
-    """The folder of an OMOP extract's own vocabulary tables."""
-    zeros: Zeros | None = None
-    """How its ICD-9 codes were written, unless the settings vouch for them."""
-    people_with_name: dict[str, int] = field(default_factory=dict)
-    """At least how many people's rows give each of the names, which can be free text."""
-
-    @property
-    def events(self) -> int:
-        return sum(tally.events for tally in self.tallies)
 
 
 class Order(NamedTuple):
@@ -86,6 +63,11 @@ class Reading(NamedTuple):
     """Of the parts that hold its events."""
 
 
+def check_entries(entries: Sequence[EhrSettings]) -> None:
+    for entry in entries:
+        format_named(entry.format, FORMATS, "[[ehr]]").check(entry)
+
+
 def read_extract(order: Order, scratch: Path) -> Reading:
     """Into a new folder in `scratch`, so that an attempt that died is in nobody's way."""
     entry, folder = order.entry, Path(tempfile.mkdtemp(dir=scratch))
@@ -94,7 +76,7 @@ def read_extract(order: Order, scratch: Path) -> Reading:
         create_ranges(reader, order.sources if entry.typical_ranges else None)
         parts = EventParts(reader, order.number, order.parts)
         intake = Intake(reader, parts, entry, order.vocabulary)
-        READERS[entry.format].read(intake)
+        FORMATS[entry.format].read(intake)
         counts = db.execute("SELECT code, outcome, count(*) FROM events GROUP BY code, outcome").fetchall()
     for copy in filter(Path.is_file, folder.iterdir()):
         copy.unlink()

@@ -30,6 +30,7 @@ CREATE MACRO age_at(time, birth) AS CASE WHEN year(time) - year(birth) > 200 THE
 _NUMBERS = ("value", "low", "high", "age")
 _HAS_COMMA = " OR ".join(f"contains({column}, ',')" for column in _NUMBERS)
 _BLANK, _ROUNDED = "blank", "rounded"
+_IN_BOTH = "both ICD-9-CM and ICD-10-CM, and for which neither the row nor `system` under [[ehr]] names one"
 _IS_EVENT = "left_out IS NULL"
 
 
@@ -127,7 +128,7 @@ class Intake:
                     first,
                 )
             elif reason != _BLANK:
-                which = "both ICD-9-CM and ICD-10-CM, with no version" if found else "neither ICD-9-CM nor ICD-10-CM"
+                which = _IN_BOTH if found else "neither ICD-9-CM nor ICD-10-CM"
                 left_out[reason or f"rows whose code is in {which}"].append((rows, first))
         for reason, parts in left_out.items():
             cells.leave_out(reason, sum(rows for rows, _ in parts), parts[0][1])

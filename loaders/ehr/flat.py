@@ -2,6 +2,7 @@
 
 import re
 
+from psev.core.errors import InputError
 from psev.core.settings import Columns, EhrSettings
 from psev.loaders.ehr.events import Intake
 from psev.loaders.ehr.headers import HEADERS
@@ -17,6 +18,22 @@ _BOUNDS = {
     "high": (rf"^{_NUMBER}{_TO}({_NUMBER})", rf"^[<≤]=?\s*({_NUMBER})"),
 }
 _NOT_SO = "rule[ds]?.?out|^r/o$|refuted|excluded|in.error|cancel|deleted|not.done"
+
+
+def refuse_table_keys(settings: EhrSettings) -> None:
+    if given := {"columns", "sheet", "people"} & settings.model_fields_set:
+        cause = (
+            f"`{min(given)}` is only for long and wide tables, and the format of {settings.path} is {settings.format}."
+        )
+        raise InputError(cause, "Take it out of that [[ehr]] in psev.toml.")
+
+
+def check_pattern(settings: EhrSettings) -> None:
+    try:
+        re.compile(settings.columns.code or "")
+    except re.error as error:
+        cause = f"columns.code of {settings.path} is not a regular expression ({error})."
+        raise InputError(cause, "Correct it under [[ehr]] in psev.toml.") from None
 
 
 def read_long(intake: Intake) -> None:

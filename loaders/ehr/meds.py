@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from psev.core.codes import DIAGNOSIS_SYSTEMS, DRUG_NAME, DRUG_SYSTEMS, LOINC, system_name
 from psev.loaders.ehr.events import Intake
 from psev.loaders.ehr.folders import Folder, read_columns
-from psev.loaders.ehr.spelling import BMI, LAB_ITEM
+from psev.loaders.ehr.spelling import BMI_TEST, LAB_ITEM
 from psev.loaders.tables import opened
 
 _SYSTEMS = (*DIAGNOSIS_SYSTEMS, *DRUG_SYSTEMS, LOINC)
@@ -102,7 +102,7 @@ def _meaning(code: str, has_numbers: bool, description: str | None, parents: lis
             system, test = coded[0] if coded else (LAB_ITEM, item)
             return Meaning(system, test, description, None if unit == "UNK" else unit, aliases)
         case ["BMI" | "BMI (kg/m2)"]:
-            return Meaning(LOINC, BMI, code, "kg/m2")
+            return Meaning(LOINC, BMI_TEST, code, "kg/m2")
         case _ if coded:
             return Meaning(*coded[0], description, aliases=aliases)
         case _ if has_numbers:

@@ -3,7 +3,7 @@
 from psev.core.codes import DRUG_NAME, ICD9CM, LOINC
 from psev.loaders.ehr.events import Intake
 from psev.loaders.ehr.folders import Folder
-from psev.loaders.ehr.spelling import BMI, EITHER_ICD, LAB_ITEM
+from psev.loaders.ehr.spelling import BMI_TEST, EITHER_ICD, LAB_ITEM
 
 _WHO = {"person": "subject_id", "visit": "source.hadm_id"}
 
@@ -30,7 +30,7 @@ def read(intake: Intake) -> None:
             person="subject_id",
             time="chartdate",
             system=f"'{LOINC}'",
-            code=f"'{BMI}'",
+            code=f"'{BMI_TEST}'",
             description="result_name",
             value="result_value",
             unit="'kg/m2'",

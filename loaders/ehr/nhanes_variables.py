@@ -1,6 +1,6 @@
 """What NHANES' variables stand for. Model-written, from their labels and codebooks."""
 
-from psev.loaders.ehr.spelling import BMI
+from psev.loaders.ehr.spelling import BMI_TEST
 
 _YES = {
     "BPQ020": "I10",  # high blood pressure
@@ -68,7 +68,7 @@ ANSWERS: dict[str, dict[int, str]] = {
 """The ICD-10-CM code for each answer to a question."""
 
 MEASUREMENTS = {
-    "BMXBMI": (BMI, "Body mass index", "kg/m2"),
+    "BMXBMI": (BMI_TEST, "Body mass index", "kg/m2"),
     "LBXSAL": ("1751-7", "Albumin", "g/dL"),
     "LBXSAPSI": ("6768-6", "Alkaline phosphatase", "U/L"),
     "LBXSASSI": ("1920-8", "Aspartate aminotransferase", "U/L"),

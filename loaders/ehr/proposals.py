@@ -8,7 +8,7 @@ from pathlib import Path
 from psev.core.codes import DRUG_NAME, ICD9CM, ICD10CM, LOINC, NDC, RXNORM, SNOMED, system_of
 from psev.core.errors import InputError
 from psev.core.identifiers import fold
-from psev.loaders.ehr import READERS
+from psev.loaders.ehr import FORMATS
 from psev.loaders.ehr.folders import TABLE_ENDINGS, Folder
 from psev.loaders.ehr.headers import HEADERS
 from psev.loaders.ehr.spelling import EITHER_ICD, FORMS, is_snomed, readings
@@ -40,10 +40,10 @@ class Proposal:
 def propose(reader: Reader, path: Path) -> tuple[list[Proposal], list[str]]:
     """The entries, and a note on each table that gets none."""
     folder = Folder(path)
-    formats = [name for name, format in READERS.items() if format.recognises and format.recognises(folder)]
+    formats = [name for name, format in FORMATS.items() if format.recognises and format.recognises(folder)]
     if formats:
         doubts = [f"It also has files that look like {other}. Each extract needs its own folder." for other in formats]
-        return [Proposal(formats[0], path, doubts=doubts[1:])], []
+        return [Proposal(formats[0], path, doubts=[*doubts[1:], *FORMATS[formats[0]].doubts(folder)])], []
 
     files = [path] if path.is_file() else folder.ending_in(*TABLE_ENDINGS)
     if len(files) > MAX_TABLES:
@@ -66,7 +66,7 @@ def propose(reader: Reader, path: Path) -> tuple[list[Proposal], list[str]]:
                 raise
             notes.append(f"Passed over {error.cause}")
     if not proposals:
-        remedy = f"psev reads {', '.join(READERS)}; a table needs a column of people and one of codes."
+        remedy = f"psev reads {', '.join(FORMATS)}; a table needs a column of people and one of codes."
         raise InputError.at(path, " ".join(["it holds no extract that psev recognises.", *notes]), remedy)
     for proposal in proposals:
         proposal.people = next(iter(people), None)

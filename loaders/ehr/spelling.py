@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from psev.core.codes import (
+    BMI,
     DRUG_NAME,
     ICD9CM,
     ICD10CM,
@@ -25,7 +26,7 @@ EITHER_ICD = "ICD"
 """The system of codes that may be ICD-9-CM or ICD-10-CM."""
 LAB_ITEM = "LABITEM"
 """The system of a laboratory's own tests, where they have no LOINC code."""
-BMI = "39156-5"
+BMI_TEST = BMI.partition(":")[2]
 FORMS = {LOINC: r"\d{1,6}-\d", NDC: r"\d{11}|\d{4,5}-\d{3,4}-\d\d?", RXNORM: r"\d{1,7}", DRUG_NAME: ".*[a-zA-Z]{3}.*"}
 """What each system's codes look like."""
 

@@ -16,11 +16,14 @@ HETIONET_FILES = (NODES_FILE, EDGES_FILE, DISEASE_GENE_SOURCES_FILE)
 
 
 def read_hetionet(reader: Reader, settings: GraphSettings, sources: Path) -> Graph:
-    """Files that the settings leave out are Hetionet's own, in the sources folder."""
-    nodes_path = settings.nodes or _own_file(sources, NODES_FILE)
-    edge_paths = settings.edges or [_own_file(sources, EDGES_FILE)]
+    nodes_path, edge_paths = files_of(settings, sources)
     nodes = _read_nodes(reader, nodes_path)
     return join_edges(nodes, nodes_path, (_read_edges(reader, path, sources) for path in edge_paths), edge_type)
+
+
+def files_of(settings: GraphSettings, sources: Path) -> tuple[Path, list[Path]]:
+    """Of nodes and of edges. Those that the settings leave out are Hetionet's own, in the sources folder."""
+    return settings.nodes or _own_file(sources, NODES_FILE), settings.edges or [_own_file(sources, EDGES_FILE)]
 
 
 def _own_file(sources: Path, name: str) -> Path:

@@ -19,18 +19,33 @@ from psev.loaders.mapping.licensed import read_leads
 from psev.loaders.mapping.memory import without_cycle_collection
 from psev.loaders.mapping.remedies import advice
 from psev.loaders.mapping.sssom import read_sssom
+from psev.loaders.sources import public_file
 from psev.loaders.tables import Reader
 
-__all__ = ["VOCABULARY_FILES", "advice", "mapped_events", "read_codebooks"]
+__all__ = ["VOCABULARY_FILES", "advice", "check_mapping", "mapped_events", "read_codebooks"]
+
+_WITHOUT_BUILTIN = "or name your own `files` and set `builtin = false` under [mapping]"
+
+
+def check_mapping(settings: Settings) -> None:
+    """What can be refused before anything is read."""
+    mapping = settings.mapping
+    if (mapping.omop or mapping.umls) and not mapping.builtin:
+        cause = "`omop` and `umls` under [mapping] add to the built-in mapping, which is turned off."
+        raise InputError(cause, "Remove them, or `builtin = false`, from psev.toml.")
+    if mapping.builtin and not mapping.files:
+        for name in VOCABULARY_FILES:
+            public_file(settings.sources_folder, name, "The built-in mapping is on", _WITHOUT_BUILTIN)
 
 
 @without_cycle_collection()
 def read_codebooks(reader: Reader, settings: Settings, nodes: Sequence[Node], extracts: Sequence[Extract]) -> CodeBooks:
     domains = _domains(extracts)
     names = _joined(extract.names for extract in extracts)
-    own = read_sssom(reader, settings.mapping.files, nodes)
     builtin = _read_builtin(reader, settings, nodes, extracts)
-    public, private = own.over(builtin.codebook if builtin else CodeBook()), CodeBook()
+    standard = builtin.codebook if builtin else CodeBook()
+    own = read_sssom(reader, settings.mapping.files, nodes, standard)
+    public, private = own.over(standard), CodeBook()
 
     if builtin:
         aliases = _joined(extract.aliases for extract in extracts)
@@ -60,9 +75,6 @@ def _read_builtin(
 ) -> Builtin | None:
     mapping, paths = settings.mapping, [settings.sources_folder / name for name in VOCABULARY_FILES]
     if not mapping.builtin:
-        if mapping.omop or mapping.umls:
-            cause = "`omop` and `umls` under [mapping] add to the built-in mapping, which is turned off."
-            raise InputError(cause, "Remove them, or `builtin = false`, from psev.toml.")
         return None
     has_known_codes = any(domain_of(tally.code) != "other" for extract in extracts for tally in extract.tallies)
     is_needed = any(map(has_icd_codes, extracts)) or (has_known_codes and not mapping.files)

@@ -1,5 +1,6 @@
 """Links for an extract's own codes, from the names and other codes that it gives and from the user's vocabularies."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
@@ -69,8 +70,17 @@ class Clues:
         named = (self._builtin.drug_names.links(name) for name in self.names_of(code))
         if (links := next((each for each in named if each is not None), None)) is not None:
             return links
-        spellings = {links for each in ndc_spellings(code) if (links := self._public.links_of(each))}
-        return listed or (spellings.pop() if len(spellings) == 1 else None)
+        return listed or self._agreed(ndc_spellings(code)) or _via("package", self._other_packages(code)) or None
+
+    def _other_packages(self, code: str) -> Links:
+        """The last two of an NDC's eleven digits only tell the package."""
+        is_whole = re.fullmatch(rf"{NDC}:\d{{11}}", code)
+        return self._agreed(self._public.listed_from(code[:-2], 100)) if is_whole else ()
+
+    def _agreed(self, codes: Iterable[str]) -> Links:
+        """The links that all of them have, apart from those that have none."""
+        found = {links for code in codes if (links := self._public.links_of(code))}
+        return found.pop() if len(found) == 1 else ()
 
     def _substance(self, lead: Lead) -> Links:
         listed = self._listed(lead) if system_of(lead.code) != NDC else ()

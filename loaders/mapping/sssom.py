@@ -2,17 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
 
 from psev.core.codebook import HIGH, LOW, OWN_ROUTE, CodeBook, Link, as_exported
 from psev.core.codes import lineage, nearest_listed, parse_code
+from psev.core.errors import InputError
 from psev.core.graph import Node
 from psev.core.identifiers import fold, hetionet_curie
-from psev.loaders.tables import Reader, read_table
+from psev.loaders.tables import Reader, Table, read_table
 
-_OPTIONAL = "predicate_id predicate_modifier subject_label other"
+_OPTIONAL = "predicate_id predicate_modifier subject_label object_label other"
 _REMEDY = "An SSSOM file needs the columns subject_id (a code), predicate_id and object_id (a node)."
+_FINDING_IDS = (
+    "As object_id, give a node's id, which `psev nodes NAME` finds; a standard code, such as LOINC:4548-4; "
+    "or sssom:NoTermFound to map the code to nothing."
+)
+_MOST_LISTED = 10
+_EXPORTED = as_exported([])
 _NO_TERM = "sssom:notermfound"
 # Such a node says more than the record does, or something else.
 _UNUSABLE = "regexp_matches(lower(predicate_id), 'narrow|superclassof|differentfrom|disjointwith')"
@@ -21,9 +31,9 @@ _USABLE = "regexp_matches(lower(predicate_id), 'exact|close|broad|related|equiva
 
 @dataclass(frozen=True)
 class OwnLinks:
-    stated: dict[str, set[Link]]
-    denied: dict[str, set[str]]
-    descriptions: dict[str, str]
+    stated: dict[str, set[Link]] = field(default_factory=dict)
+    denied: dict[str, set[str]] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
 
     def instead_of(self, code: str, builtin: tuple[Link, ...]) -> tuple[Link, ...]:
         """A code that the files map, or whose ICD parent they map, has their links and no others."""
@@ -44,59 +54,117 @@ class OwnLinks:
         return CodeBook(builtin.links | links, self.descriptions | builtin.descriptions)
 
 
-def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node]) -> OwnLinks:
-    node_ids = {node.id.casefold(): node.id for node in nodes} | {node.id: node.id for node in nodes}
-    stated: dict[str, set[Link]] = defaultdict(set)
-    denied: dict[str, set[str]] = defaultdict(set)
-    descriptions: dict[str, str] = {}
+def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node], builtin: CodeBook) -> OwnLinks:
+    """A row's object is a node, or a standard code whose links in `builtin` the subject then takes."""
+    own, objects = OwnLinks(), _Objects(nodes, builtin)
     for path in paths:
         table = read_table(reader, path, "subject_id object_id", _OPTIONAL, remedy=_REMEDY, may_be_empty=True)
-        is_row = "NOT starts_with(coalesce(subject_id, ''), '#')"
-        # To clear the node of an exported link is to remove the link.
-        is_cleared = f"coalesce(other LIKE '{as_exported([])}_%', false)"
-        table.report(
-            f"{is_row} AND subject_id IS NOT NULL AND object_id IS NULL AND NOT {is_cleared}", "rows that name no node"
-        )
-        table.report(f"{is_row} AND {_UNUSABLE}", "rows that map a code to a narrower or different node")
-        table.refuse(
-            f"{is_row} AND object_id IS NOT NULL AND NOT ({_USABLE} OR {_UNUSABLE})",
-            "predicate_id is not a mapping predicate.",
-            "Use skos:exactMatch, skos:closeMatch, skos:broadMatch or skos:relatedMatch.",
-        )
-        rows = reader.db.execute(
-            f"""SELECT rowid, subject_id, object_id, predicate_modifier, subject_label, other FROM {table.name}
-            WHERE {is_row} AND (object_id IS NOT NULL OR {is_cleared}) AND {_UNUSABLE} IS NOT TRUE ORDER BY rowid"""
-        ).fetchall()
-        of_file: dict[str, set[Link]] = defaultdict(set)
-        exported: dict[str, str | None] = {}
-        for rowid, subject, object, modifier, label, other in rows:
-            code, outcome = _subject(subject or "")
-            if code is None:
-                remedy = "Write it with its system, as in ICD10CM:E11.9."
-                raise table.error("subject_id is not a code with a system.", remedy, rowid)
-            exported.setdefault(code, other)
-            if label and not outcome and not (other or "").startswith(as_exported([])):
-                descriptions.setdefault(code, label)
-            if object is None or object.casefold() == _NO_TERM:
-                of_file.setdefault(code, set())
-                continue
-            curie = hetionet_curie(object)
-            node = node_ids.get(curie) or node_ids.get(curie.casefold())
-            if node is None:
-                remedy = "Use a node's CURIE, such as DOID:9352, or sssom:NoTermFound to map the code to nothing."
-                raise table.error(f"object_id '{object}' is not a node of the graph.", remedy, rowid)
-            if fold(modifier or "") == "not":
-                denied[code].add(node)
-            else:
-                of_file[code].add(Link(node, f"{OWN_ROUTE}{path.name}", outcome))
-        for code, links in of_file.items():
-            if exported[code] != as_exported(links):
-                earlier = {(link.node, link.outcome) for link in stated[code]}
-                stated[code] |= {link for link in links if (link.node, link.outcome) not in earlier}
-    return OwnLinks(dict(stated), dict(denied), descriptions)
+        _add_file(own, table, objects)
+    return own
 
 
-def _subject(text: str) -> tuple[str | None, str]:
+class _Row(NamedTuple):
+    rowid: int
+    subject_id: str | None
+    object_id: str | None
+    predicate_modifier: str | None
+    subject_label: str | None
+    other: str | None
+
+
+class _Objects:
+    """What the column object_id can name."""
+
+    def __init__(self, nodes: Sequence[Node], builtin: CodeBook) -> None:
+        self._nodes, self._builtin = nodes, builtin
+        self._ids = {node.id.casefold(): node.id for node in nodes} | {node.id: node.id for node in nodes}
+
+    def links(self, text: str, route: str, outcome: str) -> list[Link] | None:
+        """For a subject with this outcome. None if the text names nothing known."""
+        curie = hetionet_curie(text)
+        if node := self._ids.get(curie) or self._ids.get(curie.casefold()):
+            return [Link(node, route, outcome)]
+        code, own_outcome = _code_and_outcome(text)
+        if not (code and (links := self._builtin.links_of(code))):
+            return None
+        wanted = own_outcome or outcome
+        return [
+            Link(link.node, f"{route}>{link.route}", outcome if wanted else link.outcome)
+            for link in links
+            if not wanted or link.outcome in ("", wanted)
+        ]
+
+    def hint(self, text: str) -> str:
+        """Offers the nodes of the nearest name, or of this id without its prefix."""
+        called = defaultdict(list)
+        for node in self._nodes:
+            for name in {fold(node.name), fold(node.id.partition(":")[2])}:
+                called[name].append(f"{node.id} ({node.type} {node.name})")
+        nearest = process.extractOne(fold(text), list(called), scorer=fuzz.ratio, score_cutoff=85)
+        return f"Did you mean {' or '.join(called[nearest[0]][:3])}? " if nearest else ""
+
+
+def _add_file(own: OwnLinks, table: Table, objects: _Objects) -> None:
+    stated: dict[str, set[Link]] = defaultdict(set)
+    exported: dict[str, str | None] = {}
+    unknown = []
+    for row in _usable_rows(table):
+        code, outcome = _code_and_outcome(row.subject_id or "")
+        if code is None:
+            remedy = "Write it with its system, as in ICD10CM:E11.9."
+            raise table.error("subject_id is not a code with a system.", remedy, row.rowid)
+        exported.setdefault(code, row.other)
+        if row.subject_label and not outcome and not (row.other or "").startswith(_EXPORTED):
+            own.descriptions.setdefault(code, row.subject_label)
+        if row.object_id is None or row.object_id.casefold() == _NO_TERM:
+            stated.setdefault(code, set())
+        elif (links := objects.links(row.object_id, f"{OWN_ROUTE}{table.path.name}", outcome)) is None:
+            unknown.append(row)
+        elif fold(row.predicate_modifier or "") == "not":
+            own.denied.setdefault(code, set()).update(link.node for link in links)
+        else:
+            stated[code].update(links)
+    if unknown:
+        raise _unknown_objects(table, unknown, objects)
+    for code, found in stated.items():
+        if exported[code] != as_exported(found):
+            earlier = {(link.node, link.outcome): link for link in own.stated.get(code, ())}
+            own.stated[code] = set(({(link.node, link.outcome): link for link in sorted(found)} | earlier).values())
+
+
+def _usable_rows(table: Table) -> list[_Row]:
+    is_row = "NOT starts_with(coalesce(subject_id, ''), '#')"
+    # To clear the node of an exported link is to remove the link.
+    is_cleared = f"coalesce(other LIKE '{_EXPORTED}_%', false)"
+    is_blank = f"{is_row} AND subject_id IS NOT NULL AND object_id IS NULL AND NOT {is_cleared}"
+    table.refuse(
+        f"{is_blank} AND filled(object_label) IS NOT NULL",
+        "the row has an object_label but no object_id.",
+        _FINDING_IDS,
+    )
+    # An export lists unmapped codes, and nobody need fill in all of them.
+    table.report(f"{is_blank} AND other IS DISTINCT FROM '{_EXPORTED}'", "rows that name no node")
+    table.report(f"{is_row} AND {_UNUSABLE}", "rows that map a code to a narrower or different node")
+    table.refuse(
+        f"{is_row} AND object_id IS NOT NULL AND NOT ({_USABLE} OR {_UNUSABLE})",
+        "predicate_id is not a mapping predicate.",
+        "Use skos:exactMatch, skos:closeMatch, skos:broadMatch or skos:relatedMatch.",
+    )
+    query = f"""SELECT {", ".join(_Row._fields)} FROM {table.name}
+        WHERE {is_row} AND (object_id IS NOT NULL OR {is_cleared}) AND {_UNUSABLE} IS NOT TRUE ORDER BY rowid"""
+    return list(map(_Row._make, table.reader.db.execute(query).fetchall()))
+
+
+def _unknown_objects(table: Table, rows: list[_Row], objects: _Objects) -> InputError:
+    first, *others = dict.fromkeys(str(row.object_id) for row in rows)
+    cause = f"object_id '{first}' is not a node of the graph, or a code that the built-in mapping links to one."
+    if others:
+        listed = ", ".join(f"'{other}'" for other in others[:_MOST_LISTED])
+        cause += f" Nor are {listed}{' and others' * (len(others) > _MOST_LISTED)}."
+    return table.error(cause, objects.hint(first) + _FINDING_IDS, rows[0].rowid)
+
+
+def _code_and_outcome(text: str) -> tuple[str | None, str]:
     """`LOINC:2345-7#high` is a code and the outcome for which its link holds."""
     code, _, outcome = text.rpartition("#")
     if outcome.lower() in (HIGH, LOW):

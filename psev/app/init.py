@@ -7,18 +7,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from psev.core.errors import InputError
-from psev.core.settings import SETTINGS_FILE
+from psev.core.settings import SETTINGS_FILE, Environment, GraphSettings
 from psev.loaders.ehr.proposals import Proposal, propose
+from psev.loaders.graph import check_graph
 from psev.loaders.tables import Reader, connect
 
 _HEAD = """\
-# Written by `psev init`. Paths are relative to this file. docs/records.md explains every key.
+# Written by `psev init`. Paths are relative to this file.
 
 # A code, cohort or count that fewer people share is never shown.
 min_patients = 11
 
 # The public files that `psev fetch` downloads. The default is PSEV_SOURCES, or else your cache folder.
 # sources = "psev-sources"\
+"""
+_TAIL = """
+# Your corrections, in the form that `psev coverage --sssom` writes; and OMOP's vocabularies, if you have them.
+# [mapping]
+# files = ["corrections.sssom.tsv"]
+# omop = "athena"
+
+# To keep the graph in Neo4j rather than in files. The password goes in PSEV_NEO4J_PASSWORD.
+# [neo4j]
+# uri = "bolt://localhost:7687"\
 """
 
 
@@ -56,13 +67,21 @@ def init(extract: Path | str, workspace: Path | str = ".") -> InitReport:
             _HEAD,
             *("\n" + _comment(note) for note in notes),
             *(line for each in proposals for line in _entry(each, folder)),
+            _TAIL,
         ]
         with path.open("x", encoding="utf-8") as file:
             file.write("\n".join(lines) + "\n")
     except OSError as error:
         raise InputError.at(folder, f"{error.strerror}.", "Choose another --workspace.") from None
     doubts = [f"Check {each.path.name}: {doubt}" for each in proposals for doubt in each.doubts]
-    return InitReport(path, [each.format for each in proposals], doubts + notes)
+    return InitReport(path, [each.format for each in proposals], [*doubts, *notes, *_lacking_sources()])
+
+
+def _lacking_sources() -> Iterator[str]:
+    try:
+        check_graph(GraphSettings(), Environment().sources)
+    except InputError as error:
+        yield f"Before you load: {error}"
 
 
 def _entry(proposal: Proposal, folder: Path) -> Iterator[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +25,11 @@ from psev.core.graph import Graph, Node
 from psev.core.progress import Progress
 from psev.core.settings import Settings
 from psev.core.store import Knowledge
-from psev.loaders.ehr import RANGES_FILE, Extract, Order, Reading, read_events
+from psev.loaders.ehr import RANGES_FILE, Extract, Order, Reading, check_entries, read_events
 from psev.loaders.ehr.parts import FOLDER, files_of
-from psev.loaders.graph import read_graph
-from psev.loaders.gwas import Gwas, read_gwas
-from psev.loaders.mapping import advice, read_codebooks
+from psev.loaders.graph import check_graph, read_graph
+from psev.loaders.gwas import Gwas, catalog_path, read_gwas
+from psev.loaders.mapping import advice, check_mapping, read_codebooks
 from psev.loaders.mapping.checks import check_icd_codes
 from psev.loaders.mapping.licensed import read_descendants
 from psev.loaders.tables import LeftOut, Reader, connect, literal_glob
@@ -37,6 +37,7 @@ from psev.loaders.tables import LeftOut, Reader, connect, literal_glob
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
+    settings: Settings
     reader: Reader
     """Its database has the view `events`."""
     extracts: list[Extract]
@@ -45,12 +46,15 @@ class Inputs:
     tables: dict[str, pa.Table]
     """For models and cohorts."""
     notes: list[str]
+    left_out: list[LeftOut]
+    """Of the user's own files."""
     files: dict[str, dict[str, Any]]
     """The hash and time of each file that was read."""
 
     def knowledge(self) -> Knowledge:
         return Knowledge(self.graph, self.codes.common())
 
+    @cached_property
     def advice(self) -> list[str]:
         return advice(self.extracts, self.codes.whole)
 
@@ -60,6 +64,7 @@ class Inputs:
 
 @contextmanager
 def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Memo | None = None) -> Iterator[Inputs]:
+    _check(settings)
     memo = memo or Memo(scratch)
     describe = partial(describe_files, earlier=memo.earlier.manifest["inputs"] if memo.earlier else {})
     with _naming_a_full_disk(), connect(scratch, str(scratch / "load.duckdb")) as db, ThreadPoolExecutor(1) as aside:
@@ -84,7 +89,16 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Mem
             tables = gwas.tables | ({"descendants": descendants} if descendants else {})
             files = record_files.result()
             files |= describe(path for path in reader.paths if str(path) not in files)
-        yield Inputs(reader, extracts, gwas.graph, codes, tables, gwas.notes, files)
+        left_out = [each for each in reader.left_out if str(each.path) not in public]
+        yield Inputs(settings, reader, extracts, gwas.graph, codes, tables, gwas.notes, left_out, files)
+
+
+def _check(settings: Settings) -> None:
+    """The records can take minutes to read, so what the settings alone show to be wrong comes first."""
+    check_entries(settings.ehr)
+    check_graph(settings.graph, settings.sources_folder)
+    catalog_path(settings)
+    check_mapping(settings)
 
 
 @contextmanager

@@ -59,10 +59,8 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
             code=code_hash(),
             state=state | {"store": store.revision()},
             report=vars(report),
-            left_out=[
-                (each.path.name, each.what, each.count, inputs.is_of_people(each)) for each in inputs.reader.left_out
-            ],
-            advice=inputs.advice(),
+            left_out=[(each.path.name, each.what, each.count, inputs.is_of_people(each)) for each in inputs.left_out],
+            advice=inputs.advice,
             seconds=dict(progress.seconds),
         )
     delete_unpinned_snapshots(layout)

@@ -1,10 +1,11 @@
 """What a load says about its inputs, with small counts hidden."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from psev.app.inputs import Inputs
 from psev.app.models.coverage.stored import Share
-from psev.core.codebook import NORMAL, UNJUDGED, CodeBook
+from psev.core.codebook import NORMAL, OWN_ROUTE, UNJUDGED, CodeBook
 from psev.core.privacy import rounded_count, shown_count
 from psev.loaders.ehr import Extract
 from psev.loaders.mapping import mapped_events
@@ -16,13 +17,14 @@ def load_notes(inputs: Inputs) -> list[str]:
     patients, typical = inputs.reader.one("SELECT count(DISTINCT person), count_if(typical_range)::BIGINT FROM events")
     notes = [*inputs.notes, f"Loaded the records of {shown_count(patients, least)} patients."]
     notes += [note for extract in inputs.extracts for note in _mapping_notes(extract, codebook, least)]
+    notes += _own_file_notes(inputs, [path.name for path in inputs.settings.mapping.files])
     if typical:
         notes.append(
-            f"{_about(typical, least)} results have no range of their own, and were judged by a typical one. "
-            "If the table has ranges, name their columns under [[ehr]]."
+            f"Typical ranges judged {_about(typical, least)} results that came with none. "
+            "To use your laboratory's, export them with the results."
         )
-    notes += [_left_out_note(each, least if inputs.is_of_people(each) else 1) for each in inputs.reader.left_out]
-    return notes + inputs.advice()
+    notes += [_left_out_note(each, least if inputs.is_of_people(each) else 1) for each in inputs.left_out]
+    return notes + inputs.advice
 
 
 def _mapping_notes(extract: Extract, codebook: CodeBook, least: int) -> Iterator[str]:
@@ -39,6 +41,16 @@ def _mapping_notes(extract: Extract, codebook: CodeBook, least: int) -> Iterator
             f"{extract.path.name}: {_about(unjudged, least)} measurements have no flag, and no number "
             "with a range, so they reach no node."
         )
+
+
+def _own_file_notes(inputs: Inputs, names: list[str]) -> Iterator[str]:
+    """Shows that a correction took hold."""
+    rows = Counter(dict.fromkeys(names, 0))
+    for (code, outcome), count in inputs.codes.events.items():
+        routes = {link.route.partition(">")[0] for link in inputs.codes.whole.links_for(code, outcome)}
+        rows.update({name: count for name in names if f"{OWN_ROUTE}{name}" in routes})
+    for name, count in rows.items():
+        yield f"{name}: its links map {_about(count, inputs.codes.min_patients) if count else 'none'} of the rows."
 
 
 def _about(rows: int, least: int) -> str:

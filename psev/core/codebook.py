@@ -52,11 +52,14 @@ class CodeBook:
         listed = nearest_listed(code, self.links)
         return self.links[listed] if listed else ()
 
-    def nodes_of(self, code: str, outcome: str = "") -> list[str]:
-        """The nodes that one event reaches. `outcome` is empty unless the event is a measurement."""
+    def links_for(self, code: str, outcome: str = "") -> list[Link]:
+        """Those that hold for one event. `outcome` is empty unless the event is a measurement."""
         if outcome in (NORMAL, UNJUDGED):
             return []
-        return [link.node for link in self.links_of(code) if link.outcome in ("", outcome)]
+        return [link for link in self.links_of(code) if link.outcome in ("", outcome)]
+
+    def nodes_of(self, code: str, outcome: str = "") -> list[str]:
+        return [link.node for link in self.links_for(code, outcome)]
 
     def __or__(self, other: "CodeBook") -> "CodeBook":
         """Both books. Where they list the same code, the other's entry holds."""

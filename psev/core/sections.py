@@ -30,11 +30,11 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, given: Any) -> Any:
+    def _refuse_unknown_keys(cls, given: Any, info: ValidationInfo) -> Any:
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in given if isinstance(given, dict) else ():
             if key not in known:
-                hint = did_you_mean(str(key)[:100], known, cutoff=0)
+                hint = (info.context or {}).get("hints", {}).get(key) or did_you_mean(str(key)[:100], known, cutoff=0)
                 raise ValueError(f"unknown key '{str(key)[:100]}'. {hint}Known here: {', '.join(known)}")
         return given
 

@@ -10,6 +10,9 @@ from tests.clinic import write_clinic
     [
         (("min_patients", "min_patient"), "unknown key 'min_patient'. Did you mean 'min_patients'"),
         (("path =", "pth ="), "ehr.1: unknown key 'pth'. Did you mean 'path'"),
+        (("path =", "files = 'a.tsv'\npath ="), r"unknown key 'files'. It belongs under \[mapping\]"),
+        (("path =", "models = ['psev']\npath ="), "unknown key 'models'. It belongs above the first table"),
+        (("[graph]", "[neo4j]\npassword = 'x'\n[graph]"), "PSEV_NEO4J_PASSWORD"),
         (("= 11", "= 0"), "min_patients: .*greater than or equal to 1"),
         (("= 11", "= 500"), "No node is reached by 500"),
         (('"events.csv"', "events.csv"), "line 6"),

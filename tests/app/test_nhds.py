@@ -13,6 +13,7 @@ import pytest
 from scipy.sparse import diags_array
 
 from psev import Workspace
+from psev.core.codebook import CodeBook
 from psev.core.codes import code_curie
 from psev.core.errors import AmbiguousError
 from psev.core.graph import Node
@@ -113,7 +114,7 @@ def test_an_exported_sssom_file_changes_only_what_was_corrected(nhds, tmp_path):
         cases = {text: {}, "\n".join(lines): {"ICD9CM:401.9": {"DOID:10763"}}, cleared: {"ICD9CM:401.9": set()}}
         for content, expected in cases.items():
             (tmp_path / "mine.tsv").write_text(content)
-            stated = read_sssom(Reader(db, tmp_path), [tmp_path / "mine.tsv"], nodes).stated
+            stated = read_sssom(Reader(db, tmp_path), [tmp_path / "mine.tsv"], nodes, CodeBook()).stated
             assert {code: {link.node for link in links} for code, links in stated.items()} == expected
 
 

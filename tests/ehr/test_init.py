@@ -63,7 +63,8 @@ def test_every_sample_goes_through_init_load_and_build(sources, tmp_path, name):
         ),
     ],
 )
-def test_columns_and_system_are_proposed_with_doubts(tmp_path, content, expected, doubt):
+def test_columns_and_system_are_proposed_with_doubts(tmp_path, sources, monkeypatch, content, expected, doubt):
+    monkeypatch.setenv("PSEV_SOURCES", str(sources))
     (tmp_path / "a.csv").write_text(content)
     notes = " ".join(init(tmp_path / "a.csv", tmp_path).notes)
     (entry,) = tomllib.loads((tmp_path / "psev.toml").read_text())["ehr"]

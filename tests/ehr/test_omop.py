@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from psev.app.init import init
 from psev.core.errors import InputError
 from psev.loaders.ehr.spelling import is_snomed
 
@@ -66,6 +67,40 @@ def test_measurements_are_judged_by_range_operator_and_concept(read, folder):
         ("c", "LOINC:718-7", "", "high"),
         ("d", "LOINC:39156-5", "31.0", "unjudged"),
     ]
+
+
+OBSERVATIONS = (
+    "person_id,observation_concept_id,observation_source_concept_id,observation_source_value,value_as_number\n"
+)
+
+
+def test_observations_give_icd_codes_and_numbers_and_the_rest_is_counted(read, folder):
+    rows = ["a,0,0,Z87.891,", "a,0,0,V1582,", "a,0,0,R26.9,", "b,4245997,0,bmi,31", "b,0,0,44261-6,12"]
+    # An answer in words, a HCPCS code that ICD-10-CM also has, and a concept that only asks about a disease.
+    others = ["c,0,0,72166-2,", "c,0,0,S0630,", "c,4167217,0,44054006,"]
+    extract = folder({"observation.csv": OBSERVATIONS + "\n".join(rows + others)})
+    assert sorted(read(extract, "code, value, outcome", format="omop")) == [
+        ("ICD10CM:R26.9", None, ""),
+        ("ICD10CM:Z87.891", None, ""),
+        ("ICD9CM:V15.82", None, ""),
+        ("LOINC:39156-5", 31, "unjudged"),
+        ("LOINC:44261-6", 12, "unjudged"),
+    ]
+    assert [each[1:] for each in read.left_out] == [(3, 7)]
+
+
+def test_an_observation_is_its_billed_code_and_never_the_disease_that_it_asks_about(read, folder):
+    concepts = ATHENA + "5\tFamily history of diabetes\tICD10CM\tZ83.3\n6\tPHQ-9 total\tLOINC\t44261-6\n"
+    rows = "a,1,5,x,\nb,1,0,x,\nc,6,0,x,12\n"
+    extract = folder({"concept.csv": concepts, "observation.csv": OBSERVATIONS + rows})
+    assert sorted(read(extract, format="omop")) == [("a", "ICD10CM:Z83.3"), ("c", "LOINC:44261-6")]
+
+
+def test_init_says_what_an_extract_lacks_and_what_is_not_read(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("PSEV_SOURCES", str(tmp_path / "none"))
+    extract = folder({"condition_occurrence.csv": CONDITIONS, "procedure_occurrence.csv": ""})
+    concepts, tables, sources = init(extract, tmp_path / "study").notes
+    assert ("no CONCEPT table" in concepts, "procedure_occurrence" in tables, "psev fetch" in sources) == (True,) * 3
 
 
 def test_a_table_that_is_there_twice_is_refused(read, folder):

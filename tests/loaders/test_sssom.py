@@ -6,14 +6,21 @@ from psev.core.graph import Node
 from psev.loaders.mapping.sssom import read_sssom
 
 NODES = [Node(id, id, "Disease") for id in ("DOID:1", "DOID:2", "DOID:3", "NCBIGene:4")]
-BUILTIN = CodeBook({"ICD9CM:250.0": (Link("DOID:1", "mondo"), Link("DOID:2", "mondo")), "ICD9CM:250": ()})
+NODES += [Node("DRUGBANK:DB00695", "Furosemide", "Compound")]
+BUILTIN = CodeBook(
+    {
+        "ICD9CM:250.0": (Link("DOID:1", "mondo"), Link("DOID:2", "mondo")),
+        "ICD9CM:250": (),
+        "LOINC:2-2": (Link("DOID:1", "hpo", "high"), Link("DOID:2", "hpo", "low"), Link("NCBIGene:4", "gene")),
+    }
+)
 
 
 def applied(reader, *rows):
     path = reader.scratch / "own.tsv"
-    header = "# curie_map:\n#   skos: x\nsubject_id\tpredicate_id\tobject_id\tpredicate_modifier\n"
+    header = "# curie_map:\n#   skos: x\nsubject_id\tpredicate_id\tobject_id\tpredicate_modifier\tobject_label\tother\n"
     path.write_text(header + "".join(row.replace(" ", "\t") + "\n" for row in rows))
-    return read_sssom(reader, [path], NODES).over(BUILTIN)
+    return read_sssom(reader, [path], NODES, BUILTIN).over(BUILTIN)
 
 
 def test_own_links_outrank_built_in_ones_and_the_nearest_wins(reader):
@@ -40,10 +47,29 @@ def test_a_lab_reaches_a_node_only_when_abnormal_in_the_linked_direction(reader)
     assert reached == [["DOID:1", "DOID:2"], ["DOID:2"], ["DOID:2"], [], []]
 
 
+def test_a_local_code_takes_the_links_of_a_standard_one(reader):
+    rows = ("X:DM icd9:25000", "X:A1C LOINC:2-2", "X:UP#high LOINC:2-2", "X:TEXT LOINC:2-2#low")
+    book = applied(reader, *(row.replace(" ", " skos:exactMatch ") for row in rows))
+    assert book.links_of("X:DM") == (Link("DOID:1", "sssom:own.tsv>mondo"), Link("DOID:2", "sssom:own.tsv>mondo"))
+    for outcome in ("high", "low", "abnormal", "normal"):
+        assert book.nodes_of("X:A1C", outcome) == BUILTIN.nodes_of("LOINC:2-2", outcome)
+    assert [book.nodes_of("X:UP", outcome) for outcome in ("high", "low")] == [["DOID:1", "NCBIGene:4"], []]
+    assert book.nodes_of("X:TEXT") == ["DOID:2", "NCBIGene:4"]
+
+
+def test_exported_rows_that_nobody_filled_in_are_no_loss(reader):
+    applied(reader, "X:1 skos:broadMatch    exported=", "X:2 skos:broadMatch")
+    assert [(each.count, each.first_row) for each in reader.left_out] == [(1, 5)]
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
         ("X:1 skos:exactMatch DOID:99", "'DOID:99' is not a node"),
+        ("X:1 skos:exactMatch ICD9CM:250", "'ICD9CM:250' is not a node"),
+        ("X:1 skos:exactMatch furosemid", r"Did you mean DRUGBANK:DB00695 \(Compound Furosemide\)"),
+        ("X:1 skos:exactMatch DB00695\nX:2 skos:exactMatch Y:1", "Nor are 'Y:1'. Did you mean DRUGBANK:DB00695"),
+        ("X:1 skos:exactMatch   Furosemide", "no object_id.*psev nodes"),
         ("250 skos:exactMatch DOID:1", "with a system"),
         ("X:1 skos:narowMatch DOID:1", "not a mapping predicate"),
     ],

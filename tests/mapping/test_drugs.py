@@ -88,3 +88,11 @@ def test_an_ndc_maps_in_each_spelling(books_of, called):
     codes = [code_curie("NDC", text) for text in ("00069260066", "0069-2600-66", "0069260066", "69260066")]
     public, private = books_of(codes)
     assert [called((public | private).nodes_of(code)) for code in codes] == [{"nifedipine"}] * 4
+
+
+def test_an_ndc_takes_the_ingredients_of_its_products_other_packages(books_of, builtin):
+    listed = builtin.codebook.links
+    known = next(code for code in listed if code.startswith("NDC:") and f"{code[:-2]}77" not in listed)
+    package, product = f"{known[:-2]}77", f"{known[:-6]}777777"
+    private = books_of([package, product]).private
+    assert private.links == {package: tuple(link._replace(route=f"package>{link.route}") for link in listed[known])}

@@ -76,6 +76,12 @@ def test_an_emptied_database_is_noticed_and_loaded_again(neo4j, workspace, clini
     assert workspace.rank("DOID:1").items == clinic.rank("DOID:1").items
 
 
+def test_an_unknown_database_is_named(workspace):
+    settings = workspace.path / "psev.toml"
+    settings.write_text(settings.read_text().replace("[neo4j]", '[neo4j]\ndatabase = "psev"'))
+    assert "has no database 'psev'. Correct `database`" in psev("load", cwd=workspace.path).stderr
+
+
 def test_a_wrong_or_missing_password_is_named(workspace, monkeypatch):
     monkeypatch.setenv("PSEV_NEO4J_PASSWORD", "not-the-password")
     said = psev("load", cwd=workspace.path).stderr

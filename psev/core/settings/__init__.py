@@ -2,11 +2,12 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from pathlib import Path
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, get_args
 
 from platformdirs import user_cache_path
-from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from psev.core.errors import InputError
@@ -27,7 +28,8 @@ def _bolt_uri(uri: str) -> str:
 
 
 class GraphSettings(Section):
-    format: Annotated[Literal["hetionet", "kgx", "primekg"], LowerCase] = "hetionet"
+    format: Annotated[str, LowerCase] = "hetionet"
+    """A name in `psev.loaders.graph.FORMATS`."""
     nodes: LocalPath | None = None
     edges: LocalPaths = []
 
@@ -56,7 +58,8 @@ class Columns(Section):
 
 
 class EhrSettings(Section):
-    format: Annotated[Literal["long", "wide", "omop", "mimic", "fhir", "meds", "nhanes"], LowerCase] = "long"
+    format: Annotated[str, LowerCase] = "long"
+    """A name in `psev.loaders.ehr.FORMATS`."""
     path: LocalPath
     system: str | None = None
     columns: Columns = Columns()
@@ -66,17 +69,6 @@ class EhrSettings(Section):
     decimal: Literal[".", ","] | None = None
     typical_ranges: bool = True
     check_zeros: bool = True
-
-    @model_validator(mode="after")
-    def _check_pattern(self) -> Self:
-        if self.format not in ("long", "wide") and (given := {"columns", "sheet", "people"} & self.model_fields_set):
-            raise ValueError(f"`{min(given)}` is only for long and wide tables")
-        if self.format == "wide":
-            try:
-                re.compile(self.columns.code or "")
-            except re.error as error:
-                raise ValueError(f"columns.code is not a regular expression ({error})") from None
-        return self
 
 
 class MappingSettings(Section):
@@ -132,13 +124,29 @@ class Environment(BaseSettings):
     mirror: str | None = None
 
 
+def _homes_of_keys() -> dict[str, str]:
+    """A key that is added at the end of the file lands in whichever table is last."""
+    homes = defaultdict(list)
+    for name, field in Settings.model_fields.items():
+        types = (field.annotation, *get_args(field.annotation))
+        table = next((each for each in types if isinstance(each, type) and issubclass(each, Section)), None)
+        if table is None:
+            homes[name].append("above the first table")
+        for key in table.model_fields if table else ():
+            homes[key].append("under [[ehr]]" if table is EhrSettings else f"under [{name}]")
+    return {key: f"It belongs {places[0]}. " for key, places in homes.items() if len(places) == 1}
+
+
+_HINTS = _homes_of_keys() | {"password": "Neo4j's goes in the environment, as PSEV_NEO4J_PASSWORD. "}
+
+
 def read_settings(folder: Path) -> Settings:
     path = folder / SETTINGS_FILE
     try:
         given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return Settings.model_validate(given, context={"folder": folder})
+        return Settings.model_validate(given, context={"folder": folder, "hints": _HINTS})
     except OSError as error:
-        remedy = "Write one with an [[ehr]] table, choose another --workspace, or try `psev demo`."
+        remedy = "Write one with `psev init YOUR_EXTRACT`, choose another --workspace, or try `psev demo`."
         raise InputError.at(path, f"{error.strerror}.", remedy) from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         remedy = "Save it as TOML in UTF-8. A path or pattern with backslashes goes in 'single quotes'."
