@@ -16,7 +16,8 @@ export function keyForm(then) {
   const input = h("input", { type: "password", required: true, autocomplete: "off", pattern: "[ -~]+" });
   function onsubmit(event) {
     event.preventDefault();
-    sessionStorage.setItem("key", input.value.trim());
+    // The whole of the printed link will do.
+    sessionStorage.setItem("key", input.value.trim().replace(/^.*#key=/, ""));
     then();
   }
   return [

@@ -74,12 +74,16 @@ def test_building_and_comparing_two_cohorts(tab, example, example_site):
     page.get_by_role("button", name="Compare").click()
 
     genes = tab.card("Genes that differ")
-    expected = example.cohort(cohort, versus="asthma", type="Gene", limit=1000).items
+    result = example.cohort(cohort, versus="asthma", type="Gene", limit=1000)
+    assert result.versus.patients < example.count_cohort("asthma").patients
+    expect(page.locator(".headlines b")).to_have_text([f"{each.patients:,}" for each in (result, result.versus)])
+    expected = result.items
     expect(genes.locator("td.node")).to_have_text([each.name for each in expected[:15]])
     expect(page.get_by_role("img", name="Size and certainty")).to_contain_text(expected[0].name)
     assert [float(row["effect"]) for row in tab.download(genes)] == [each.effect for each in expected]
     genes.get_by_role("radio", name="Higher in the others").check()
     expect(genes.locator("td.node").first).to_have_text(expected[-1].name)
+    expect(genes).to_contain_text("The sides are swapped")
 
     page.reload()
     genes.get_by_role("link", name=f"Why {expected[-1].name}?").click()
@@ -188,7 +192,7 @@ def test_entering_a_wrong_key_and_then_each_right_one(tab, locked_site):
     expect(tab.card("The flow")).to_contain_text("associates →")
     page.get_by_role("link", name="Runs").click()
     expect(page.get_by_role("alert")).to_contain_text("It needs the analyst key")
-    enter(ANALYST)
+    enter(f"{locked_site}#key={ANALYST}")
     expect(tab.card("Every run")).to_be_visible()
 
 

@@ -13,7 +13,7 @@ import { definition, groupWith, isFilledIn, isGroup } from "./definition.js";
 
 export const startACohort = (term) => link("Start a cohort from this", "cohorts", { cohort: groupWith(term) });
 
-async function counted(cohort) {
+async function counted(cohort, usage) {
   const reply = await post("cohorts/count", { cohort });
   const { attrition, age, sex } = reply.cohort;
   const tallies = Object.entries({ "After each criterion": attrition, Age: age, Sex: sex }).filter(([, rows]) => rows.length);
@@ -23,16 +23,17 @@ async function counted(cohort) {
     more("Who they are", tallies.map(([title, rows]) => [h("h3", {}, title), partTable("tallies", reply, rows)])),
     more(
       "For a report, the command line or REST",
-      muted("Save this as cohort.json, and run `psev report cohort.json` or `psev cohort cohort.json`."),
+      muted(usage),
       copyable("definition", JSON.stringify(cohort)),
     ),
   ];
 }
 
-// The group is kept in the address as `state[name]`. `otherwise` says what having no criterion means.
-export function builder(state, name, { title, otherwise, criteria = [] }, changed) {
+// The group is kept in the address as `state[name]`. `otherwise` says what having no criterion means, and `usage`
+// how a command takes its definition.
+export function builder(state, name, { title, otherwise, usage, criteria = [] }, changed) {
   const group = parsed(state[name], isGroup) ?? { criteria };
-  const tally = live(() => (isFilledIn(group) ? counted(definition(group)) : muted(otherwise)));
+  const tally = live(() => (isFilledIn(group) ? counted(definition(group), usage) : muted(otherwise)));
   const recount = debounced(tally.refresh, 250);
   const list = h("div");
   const match = select("Criteria to meet", [["", "Meet every criterion"], ["any", "Meet any criterion"]], group.any, (any) => {

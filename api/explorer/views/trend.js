@@ -22,6 +22,12 @@ const findVariables = async (q) => [
   ...(await findMeasurements(q)),
 ];
 
+const AMONG = {
+  title: "Among",
+  otherwise: "Everybody who has a value, until you add a criterion.",
+  usage: "Save this as cohort.json, and add `--cohort cohort.json` to `psev trend`.",
+};
+
 export function trend(state, about) {
   requireKey();
   const chosen = (name) => parsed(state[name], (terms) => terms.every(({ id }) => id)) ?? [];
@@ -29,7 +35,7 @@ export function trend(state, about) {
     remember(state, { [name]: Array.isArray(value) ? JSON.stringify(value) : value });
     results.clear();
   };
-  const among = builder(state, "cohort", { title: "Among", otherwise: "Everybody who has a value, until you add a criterion." }, () => results.clear());
+  const among = builder(state, "cohort", AMONG, () => results.clear());
   const question = () => ({
     ...{ variable: chosen("variable")[0].id, cohort: among.definition(), type: state.type },
     ...{ follow: chosen("follow").map((node) => node.id), without_defining: Boolean(state.without_defining) },
