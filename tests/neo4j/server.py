@@ -25,7 +25,7 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def _java(*arguments):
+def java(*arguments):
     if not LIB.is_dir():
         draft = LIB.with_name("lib-unfinished")
         goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", f"-DoutputDirectory={draft}"]
@@ -60,7 +60,7 @@ class Server:
 
     def admin(self, *arguments, cwd=None):
         environment = os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")}
-        command = _java("org.neo4j.cli.AdminTool", *arguments)
+        command = java("org.neo4j.cli.AdminTool", *arguments)
         done = subprocess.run(command, env=environment, cwd=cwd or self.home, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
 
@@ -70,7 +70,7 @@ class Server:
     def start(self):
         folders = f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}"
         with (self.home / "output.log").open("a") as log:
-            command = _java("org.neo4j.server.CommunityEntryPoint", *folders)
+            command = java("org.neo4j.server.CommunityEntryPoint", *folders)
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
         deadline = time.monotonic() + 180
         while self.process.poll() is None and time.monotonic() < deadline:

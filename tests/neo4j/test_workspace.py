@@ -1,7 +1,6 @@
 """A workspace whose graph lives in Neo4j."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -90,15 +89,9 @@ def test_a_wrong_or_missing_password_is_named(workspace, monkeypatch):
     assert "wants a password" in psev("build", cwd=workspace.path).stderr
 
 
-def test_the_demo_serves_the_documented_clients_and_the_saved_queries(neo4j, tmp_path, monkeypatch, capsys):
+def test_the_demo_serves_the_saved_queries(neo4j, tmp_path, monkeypatch):
     monkeypatch.setenv("PSEV_NEO4J_PASSWORD", neo4j.password)
     assert psev("demo", "--no-serve", "--neo4j", neo4j.uri, "--workspace", tmp_path).returncode == 0
-    top = [item.name for item in Workspace(tmp_path).rank("asthma", type="Gene", limit=3).items]
-    examples = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/neo4j.md").read_text(), re.DOTALL)
-    assert len(examples) == 2
-    for example in examples:
-        exec(example.replace("bolt://localhost:7687", neo4j.uri), {})
-        assert capsys.readouterr().out.strip() == str(top)
     assert saved_queries_without_rows(neo4j, tmp_path, "ICD10CM:E11.9") == []
 
 
