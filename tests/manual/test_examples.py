@@ -102,7 +102,7 @@ def test_installing_from_a_folder_of_wheels(tmp_path, monkeypatch):
 @pytest.fixture
 def mirror(sources, tmp_path, monkeypatch):
     """Serves Hetionet's nodes and a Catalog. The other files are in place beforehand, as most have no original here."""
-    nodes, edges = HETIONET_FILES
+    nodes, edges, *_ = HETIONET_FILES
     registry, folder = read_registry(), tmp_path / "dist/sources"
     for name in registry.keys() - {nodes, CURRENT_CATALOG, CATALOG_2015}:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
