@@ -134,7 +134,7 @@ def test_the_walk_from_an_omop_extract(mirror, built_example, tmp_path):
     with terminal(tmp_path, tmp_path) as reader:
         reader.follow(walk)
     assert "LOCAL:HTN" not in psev("coverage", cwd=tmp_path / "study").stdout
-    assert "ICD10CM:E11*" in (tmp_path / "study/older-diabetes.html").read_text(encoding="utf-8")
+    assert "E11* and age ≥ 60" in (tmp_path / "study/older-diabetes.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
