@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.stats import rankdata
 
 from psev.core.arrays import Bools, Floats, Ints
+from psev.engine.evaluation.folds import mean_ranks
 
 SMALLEST = 3
 MOST_GENES = 6000
@@ -60,7 +60,7 @@ class Clustering:
     @classmethod
     def of(cls, scores: Floats) -> "Clustering":
         """`scores` is (diseases, genes). Of too many genes, those that some disease ranks highest are kept."""
-        ranks = rankdata(-scores, axis=1)
+        ranks = mean_ranks(scores)
         kept = np.sort(ranks.min(axis=0).argsort(kind="stable")[:MOST_GENES])
         ranks = ranks[:, kept]
         diseases, genes = Tree.of(ranks, _DISEASE_PARTS), Tree.of(ranks.T, _GENE_PARTS)

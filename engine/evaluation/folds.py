@@ -110,3 +110,8 @@ def _places(scores: Floats | Ints) -> Ints:
         above = len(ranking) - tied.cumsum()
         places[:, row] = above[level], (above + tied)[level]
     return places
+
+
+def mean_ranks(scores: Floats) -> Floats:
+    """(rankings, items), from 1 for the highest. Ties share their mean. `scipy.stats` is too slow to import."""
+    return np.asarray((_places(scores).sum(axis=0) + 1) / 2)

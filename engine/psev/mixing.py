@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from psev.core.arrays import Floats, Ints
+from psev.core.arrays import Floats
 from psev.core.progress import Advance, ignore
 from psev.engine.compiled import compiled
 from psev.engine.lanes import LANES, aligned_zeros, as_type, load, store, zeros
+from psev.engine.products import multiply
 from psev.engine.psev.scores import Standard
 from psev.engine.psev.vectors import Vectors, mixing_weights
 from psev.engine.threads import in_threads, spans
@@ -36,7 +37,7 @@ def mix(
             width = min(LANES, tile.stop - first)
             own = slice(first, first + width)
             strip[:, :width] = basis[:, own]
-            _mix_strip(weights.indptr, weights.indices, weights.data, strip, mixed)
+            multiply(weights, strip, mixed)
             values[:, own] = mixed[:, :width]
             strip /= sums
             with_patients[:, own], without[:, own] = (_mean_and_variance(each)[:, :width] for each in (mixed, strip))
@@ -46,16 +47,6 @@ def mix(
         advance(done)
     standards = (Standard.of_moments(mean, variance, np.float32) for mean, variance in (with_patients, without))
     return Vectors(values, *standards)
-
-
-@compiled
-def _mix_strip(starts: Ints, sources: Ints, weights: Floats, strip: Floats, mixed: Floats) -> None:
-    """`mixed[:] = csr_array((weights, sources, starts)) @ strip`."""
-    for row in range(len(mixed)):
-        total = zeros()
-        for slot in range(starts[row], starts[row + 1]):
-            total += load(strip, sources[slot]) * weights[slot]
-        store(mixed, row, total)
 
 
 @compiled

@@ -9,7 +9,7 @@ from psev.core.graph import Graph
 from psev.core.settings import GraphSettings, Settings
 from psev.loaders.gwas.catalog import choose_hits, read_catalog
 from psev.loaders.gwas.ccs import Ccs
-from psev.loaders.gwas.edges import GWAS_EDGE, with_gwas_edges
+from psev.loaders.gwas.edges import with_gwas_edges
 from psev.loaders.gwas.files import (
     CATALOG_2015,
     CURRENT_CATALOG,
@@ -23,7 +23,7 @@ from psev.loaders.gwas.ontology import Ontology
 from psev.loaders.gwas.traits import link_traits
 from psev.loaders.tables import Reader
 
-__all__ = ["CATALOG_2015", "CURRENT_CATALOG", "GWAS_EDGE", "GWAS_VOCABULARY_FILES", "Gwas", "catalog_path", "read_gwas"]
+__all__ = ["CATALOG_2015", "CURRENT_CATALOG", "GWAS_VOCABULARY_FILES", "Gwas", "catalog_path", "read_gwas"]
 
 _ASSOCIATIONS = """
     SELECT DISTINCT trait, term, term_name, diseases, ccs, gene, gene_from, variant, risk_allele,

@@ -6,8 +6,7 @@ import duckdb
 import numpy as np
 
 from psev.core.graph import EdgeKey, Evidence, Graph, Relation
-
-GWAS_EDGE = "GWAS_DgG"
+from psev.core.identifiers import GWAS_EDGE
 
 _PAIRS = """
     SELECT disease, gene, study, date::VARCHAR AS date, neg_log10_p, direction, variant, risk_allele, trait,

@@ -1,9 +1,10 @@
 """EHR codes to graph nodes."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from operator import or_
+from pathlib import Path
 
 from psev.core.codebook import CodeBook, CodeBooks
 from psev.core.codes import Domain, domain_of
@@ -24,6 +25,7 @@ from psev.loaders.tables import Reader
 
 __all__ = ["VOCABULARY_FILES", "advice", "check_mapping", "mapped_events", "read_codebooks"]
 
+ReadBuiltin = Callable[[Path, Sequence[Node]], Builtin]
 _WITHOUT_BUILTIN = "or name your own `files` and set `builtin = false` under [mapping]"
 
 
@@ -39,10 +41,16 @@ def check_mapping(settings: Settings) -> None:
 
 
 @without_cycle_collection()
-def read_codebooks(reader: Reader, settings: Settings, nodes: Sequence[Node], extracts: Sequence[Extract]) -> CodeBooks:
+def read_codebooks(
+    reader: Reader,
+    settings: Settings,
+    nodes: Sequence[Node],
+    extracts: Sequence[Extract],
+    read_builtin: ReadBuiltin = Builtin,
+) -> CodeBooks:
     domains = _domains(extracts)
     names = _joined(extract.names for extract in extracts)
-    builtin = _read_builtin(reader, settings, nodes, extracts)
+    builtin = _builtin_if_used(reader, settings, nodes, extracts, read_builtin)
     standard = builtin.codebook if builtin else CodeBook()
     own = read_sssom(reader, settings.mapping.files, nodes, standard)
     public, private = own.over(standard), CodeBook()
@@ -70,8 +78,8 @@ def mapped_events(extract: Extract, codebook: CodeBook) -> int:
     return sum(events for code, outcome, events in extract.tallies if codebook.nodes_of(code, outcome))
 
 
-def _read_builtin(
-    reader: Reader, settings: Settings, nodes: Sequence[Node], extracts: Sequence[Extract]
+def _builtin_if_used(
+    reader: Reader, settings: Settings, nodes: Sequence[Node], extracts: Sequence[Extract], read: ReadBuiltin
 ) -> Builtin | None:
     mapping, paths = settings.mapping, [settings.sources_folder / name for name in VOCABULARY_FILES]
     if not mapping.builtin:
@@ -80,7 +88,7 @@ def _read_builtin(
     is_needed = any(map(has_icd_codes, extracts)) or (has_known_codes and not mapping.files)
     if not (is_needed or mapping.omop or mapping.umls or all(path.exists() for path in paths)):
         return None
-    builtin = Builtin(settings.sources_folder, nodes)
+    builtin = read(settings.sources_folder, nodes)
     reader.paths += paths
     for extract in extracts:
         check_icd_codes(extract, builtin.codebook)

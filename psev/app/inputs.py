@@ -3,10 +3,10 @@
 import errno
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,6 @@ from psev.app.operations.freshness import describe_files, file_states, public_fo
 from psev.app.operations.memo import Memo
 from psev.app.storage.codebooks import SnapshotCodes
 from psev.app.storage.files import link
-from psev.core.codebook import CodeBooks
 from psev.core.errors import InputError
 from psev.core.graph import Graph, Node
 from psev.core.progress import Progress
@@ -30,7 +29,7 @@ from psev.loaders.ehr.parts import FOLDER, files_of
 from psev.loaders.graph import check_graph, read_graph
 from psev.loaders.gwas import Gwas, catalog_path, read_gwas
 from psev.loaders.mapping import advice, check_mapping, read_codebooks
-from psev.loaders.mapping.checks import check_icd_codes
+from psev.loaders.mapping.builtin import Builtin
 from psev.loaders.mapping.licensed import read_descendants
 from psev.loaders.tables import LeftOut, Reader, connect, literal_glob
 
@@ -79,7 +78,8 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Mem
             graph_step = memo.name(settings.graph, settings.gwas, file_states(settings.graph, settings.gwas), public)
             gwas = memo.once(graph_step, reader, partial(_read_graph, reader, settings))
         with progress.stage("Mapping codes"):
-            books = _map_codes(memo, graph_step, reader, settings, gwas.graph.nodes, extracts)
+            read_builtin = partial(_read_builtin, memo, graph_step, reader)
+            books = read_codebooks(reader, settings, gwas.graph.nodes, extracts, read_builtin)
             events: Counter[tuple[str, str]] = Counter()
             for extract in extracts:
                 events.update({(code, outcome): rows for code, outcome, rows in extract.tallies})
@@ -140,24 +140,9 @@ def _read_graph(reader: Reader, settings: Settings) -> Gwas:
     return read_gwas(reader, settings, graph) or Gwas(graph, {}, [])
 
 
-def _map_codes(
-    memo: Memo, graph_step: str, reader: Reader, settings: Settings, nodes: list[Node], extracts: list[Extract]
-) -> CodeBooks:
-    """The vocabularies are not read if the extracts hold the same codes as last time, and call them the same."""
-    told = [
-        (
-            *([tally[:2] for tally in each.tallies], sorted(each.names.items()), sorted(each.aliases.items())),
-            sorted((name, count >= settings.min_patients) for name, count in each.people_with_name.items() if count),
-            *(each.zeros, file_states(each.vocabulary)),
-        )
-        for each in extracts
-    ]
-    step = memo.name(graph_step, settings.mapping, file_states(settings.mapping), told)
-    books = memo.once(step, reader, partial(read_codebooks, reader, settings, nodes, extracts))
-    # This is the one check that also depends on how often each code occurs.
-    for extract in extracts if settings.mapping.builtin else ():
-        check_icd_codes(replace(extract, zeros=None), books.public)
-    return books
+def _read_builtin(memo: Memo, graph_step: str, reader: Reader, sources: Path, nodes: Sequence[Node]) -> Builtin:
+    """What the open vocabularies say depends on the graph, and not on the records."""
+    return memo.once(memo.name(graph_step, "builtin"), reader, partial(Builtin, sources, nodes))
 
 
 def _patients_by_code(db: duckdb.DuckDBPyConnection, events: Path) -> Counter[str]:

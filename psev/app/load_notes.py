@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from psev.app.inputs import Inputs
 from psev.app.models.coverage.stored import Share
 from psev.core.codebook import NORMAL, OWN_ROUTE, UNJUDGED, CodeBook
-from psev.core.privacy import rounded_count, shown_count
+from psev.core.privacy import about_count, shown_count
 from psev.loaders.ehr import Extract
 from psev.loaders.mapping import mapped_events
 from psev.loaders.tables import LeftOut
@@ -20,7 +20,7 @@ def load_notes(inputs: Inputs) -> list[str]:
     notes += _own_file_notes(inputs, [path.name for path in inputs.settings.mapping.files])
     if typical:
         notes.append(
-            f"Typical ranges judged {_about(typical, least)} results that came with none. "
+            f"Typical ranges judged {about_count(typical, least)} results that came with none. "
             "To use your laboratory's, export them with the results."
         )
     notes += [_left_out_note(each, least if inputs.is_of_people(each) else 1) for each in inputs.left_out]
@@ -33,12 +33,12 @@ def _mapping_notes(extract: Extract, codebook: CodeBook, least: int) -> Iterator
 
     mapped, countable = mapped_events(extract, codebook), extract.events - having(NORMAL) - having(UNJUDGED)
     yield (
-        f"{extract.path.name}: of {_about(countable, least)} diagnoses, drugs and abnormal results, "
+        f"{extract.path.name}: of {about_count(countable, least)} diagnoses, drugs and abnormal results, "
         f"{Share.of(mapped, countable, least).text} reach a node."
     )
     if unjudged := having(UNJUDGED):
         yield (
-            f"{extract.path.name}: {_about(unjudged, least)} measurements have no flag, and no number "
+            f"{extract.path.name}: {about_count(unjudged, least)} measurements have no flag, and no number "
             "with a range, so they reach no node."
         )
 
@@ -50,12 +50,7 @@ def _own_file_notes(inputs: Inputs, names: list[str]) -> Iterator[str]:
         routes = {link.route.partition(">")[0] for link in inputs.codes.whole.links_for(code, outcome)}
         rows.update({name: count for name in names if f"{OWN_ROUTE}{name}" in routes})
     for name, count in rows.items():
-        yield f"{name}: its links map {_about(count, inputs.codes.min_patients) if count else 'none'} of the rows."
-
-
-def _about(rows: int, least: int) -> str:
-    """Rounded as coverage is, or the two could be subtracted."""
-    return shown_count(rows, least) if rows < least or least == 1 else f"about {rounded_count(rows, least):,}"
+        yield f"{name}: its links map {about_count(count, inputs.codes.min_patients) if count else 'none'} of the rows."
 
 
 def _left_out_note(left_out: LeftOut, least: int) -> str:

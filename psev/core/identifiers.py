@@ -12,6 +12,7 @@ SIDE_EFFECT = "SideEffect"
 
 # One condition can be a node of each of these types. The first says most about it.
 CONDITION_TYPES = (DISEASE, SYMPTOM, SIDE_EFFECT)
+GWAS_EDGE = "GWAS_DgG"
 
 # Prefixes for the types whose Hetionet identifiers have none.
 _PREFIXES = {

@@ -19,3 +19,10 @@ def shown_share(part: int, whole: int, min_patients: int) -> str:
 def rounded_count(count: int, min_patients: int) -> int:
     """Up to a multiple of five. Exact counts of the parts of a whole would give away the part that is hidden."""
     return count if min_patients == 1 else -(-count // 5) * 5
+
+
+def about_count(count: int, min_patients: int) -> str:
+    """In words, and rounded as coverage is, or the two could be subtracted."""
+    if count < min_patients or min_patients == 1:
+        return shown_count(count, min_patients)
+    return f"about {rounded_count(count, min_patients):,}"

@@ -1,5 +1,8 @@
 import json
+import re
 import shutil
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 import numpy as np
@@ -7,10 +10,11 @@ import pytest
 
 from psev import Workspace
 from psev.app.models.psev import resources
-from psev.app.operations.checks import RefusedError
+from psev.app.operations.checks import RefusedError, Totals, check_totals
 from psev.app.operations.schedule import Schedule
 from psev.core.errors import InputError, StoreError
 from psev.core.progress import Progress
+from psev.loaders.mapping.builtin import Builtin
 from tests.interfaces.commands import psev
 from tests.operations.edits import add_patients, append, contents, fresh_build, rewrite
 
@@ -52,7 +56,7 @@ def test_each_kind_of_change_gives_what_a_fresh_build_would(own_clinic, tmp_path
         assert before != contents(own_clinic.run) == contents(fresh_build(own_clinic, tmp_path / "fresh").run), name
 
 
-def test_an_unchanged_extract_graph_and_mapping_are_not_read_again(own_clinic):
+def test_an_unchanged_extract_and_graph_are_not_read_again(own_clinic):
     def loaded():
         snapshot = own_clinic.run.snapshot.folder
         return {file.stat().st_ino for file in (*snapshot.glob("events/*/*"), *snapshot.glob("steps/*"))}
@@ -64,7 +68,7 @@ def test_an_unchanged_extract_graph_and_mapping_are_not_read_again(own_clinic):
     add_patients(own_clinic, "B00", name="recent.csv")
     own_clinic.recompute()
     # Only the second extract's events, and what it told.
-    assert (len(before), len(loaded() - before)) == (6, 2)
+    assert (len(before), len(loaded() - before)) == (5, 2)
 
 
 def test_a_model_is_rebuilt_for_its_own_settings_files_and_people(own_clinic):
@@ -188,3 +192,26 @@ def test_a_schedule_means_what_it_does_to_cron(line, days):
 def test_a_bad_schedule_is_refused(line):
     with pytest.raises(InputError, match="no schedule"):
         Schedule(line)
+
+
+def test_finding_that_nothing_changed_imports_no_reader_and_no_model(own_clinic):
+    script = "import psev, sys; assert not psev.Workspace().recompute().is_new; print(*sys.modules)"
+    ended = subprocess.run(
+        [sys.executable, "-c", script], cwd=own_clinic.path, capture_output=True, text=True, check=True
+    )
+    assert not {"numba", "scipy", "duckdb", "pandas", "sklearn"} & set(ended.stdout.split())
+
+
+def test_new_codes_are_mapped_without_reading_the_vocabularies_again(own_clinic, sources, monkeypatch):
+    rewrite(own_clinic, "psev.toml", lambda text: f"sources = '{sources}'\n" + text.replace("builtin = false", ""))
+    own_clinic.recompute(allow_drop=True)
+    monkeypatch.setattr(Builtin, "__init__", lambda *given: pytest.fail("The vocabularies were read again."))
+    add_patients(own_clinic, "J45.909")
+    own_clinic.recompute()
+    assert own_clinic.code("ICD10CM:J45.909").description == "Unspecified asthma, uncomplicated"
+
+
+def test_a_refusal_gives_rounded_figures_and_no_small_count():
+    with pytest.raises(RefusedError) as refusal:
+        check_totals(Totals(3, 101, 101), Totals(203, 1002, 1002), 0.25, 11)
+    assert re.findall(r"from (.*?)\.", str(refusal.value)) == ["about 205 to fewer than 11", "about 1,005 to about 105"]

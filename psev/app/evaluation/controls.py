@@ -42,11 +42,18 @@ def with_controls(links: Links, scores: Scores, query: str, excluded: Bools | No
     }
 
 
-def folds(condition: str, measure: str, methods: dict[str, Hits]) -> Iterator[Figure]:
+def folds(condition: str, measure: str, methods: dict[str, Hits], ours: str = PSEV) -> Iterator[Figure]:
+    """Every method but `ours` is a control."""
     for method, hits in methods.items():
         # A mean over many wrong rankings is no binomial count.
-        p = None if method.startswith(WRONG.format("")) else hits.p()
-        yield Figure(condition, measure, method, hits.fold, method != PSEV, *hits.interval(), p, len(hits.found))
+        p = None if WRONG.format("") in method else hits.p()
+        yield Figure(condition, measure, method, hits.fold, method != ours, *hits.interval(), p, len(hits.found))
+
+
+def lead(condition: str, measure: str, method: str, own: Hits, wrong: Hits, ours: str = PSEV) -> Figure:
+    """A method's fold less that of its rankings for the wrong diseases."""
+    name, (low, high) = measure.replace("fold", "lead"), own.lead_interval(wrong)
+    return Figure(condition, name, method, own.fold - wrong.fold, method != ours, low, high, n=len(own.found))
 
 
 def shares(condition: str, measure: str, methods: dict[str, Hits]) -> Iterator[Figure]:

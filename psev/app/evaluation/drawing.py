@@ -1,7 +1,8 @@
 """From diseases' scores to the heatmap."""
 
+from math import comb
+
 import numpy as np
-from scipy.stats import hypergeom
 
 from psev.app.evaluation.heatmap import LINKED_DISEASES, DiseaseCluster, Enrichment, GeneCluster, Picture
 from psev.app.evaluation.links import Links, wanted_edges
@@ -66,6 +67,6 @@ def enrichment(links: Ints, in_cluster: Bools, diseases: int) -> Enrichment:
     """`links` counts each gene's links to one cluster of diseases. Some gene must have as many as `diseases`."""
     size, true, found = (int(each.sum()) for each in (in_cluster, links >= diseases, links[in_cluster] >= diseases))
     expected = size * true / len(links)
-    return Enrichment(
-        diseases, found, expected, found / expected, float(hypergeom.sf(found - 1, len(links), true, size))
-    )
+    # The hypergeometric tail, in whole numbers. `scipy.stats` takes longer to import than the heatmap to make.
+    ways = sum(comb(true, hits) * comb(len(links) - true, size - hits) for hits in range(found, min(size, true) + 1))
+    return Enrichment(diseases, found, expected, found / expected, ways / comb(len(links), size))

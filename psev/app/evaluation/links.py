@@ -8,9 +8,8 @@ from psev.app.storage.run_graph import RunGraph
 from psev.core.arrays import Bools, Ints
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Graph
-from psev.core.identifiers import DISEASE, GENE, edge_type
+from psev.core.identifiers import DISEASE, GENE, GWAS_EDGE, edge_type
 from psev.engine.evaluation.graphs import between, of_types
-from psev.loaders.gwas.edges import GWAS_EDGE
 
 COMPOUND = "Compound"
 FEWEST_QUERIES = 3

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from psev.app.evaluation.controls import PSEV, WRONG, controls_note, folds, with_controls
+from psev.app.evaluation.controls import PSEV, WRONG, controls_note, folds, lead, with_controls
 from psev.app.evaluation.figures import Experiment, Figure
 from psev.app.evaluation.links import COMPOUND, Links, type_names, wanted_edges
 from psev.app.evaluation.study import Scores, Study, served_scores
@@ -36,10 +36,7 @@ def disease_genes(study: Study) -> Iterator[Experiment]:
             methods = with_controls(among, scores, "disease")
             figures += folds(condition, measure, methods)
             if condition == "deleted":
-                own, wrong = methods[PSEV], methods[WRONG.format("disease")]
-                lead = Figure(condition, measure.replace("fold", "lead"), PSEV, own.fold - wrong.fold)
-                lead.low, lead.high, lead.n = *own.lead_interval(wrong), len(own.found)
-                leads.append(lead)
+                leads.append(lead(condition, measure, PSEV, methods[PSEV], methods[WRONG.format("disease")]))
     notes = [
         *_notes(study, links, DISEASE, GENE),
         "`as served` is what `psev rank` gives: all patients, and any GWAS edges, whose genes compete for the top.",

@@ -13,13 +13,12 @@ from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Graph
-from psev.core.identifiers import DISEASE, GENE
+from psev.core.identifiers import DISEASE, GENE, GWAS_EDGE
 from psev.engine.evaluation.graphs import between, of_types, without
 from psev.engine.psev.mixing import mix
 from psev.engine.psev.restarts import Cooccurrence, Restarts
 from psev.engine.walk.adjacency import adjacency_of
 from psev.engine.walk.solver import solve_basis
-from psev.loaders.gwas.edges import GWAS_EDGE
 from psev.loaders.side_effect_sites import Sites
 
 WHO_COUNTS = "Only patients with one of the graph's diseases count."
@@ -72,6 +71,14 @@ class Walks:
     degree: Ints  # (nodes,)
     threads: int
 
+    @classmethod
+    def of(cls, inputs: BuildInputs, population: Population, name: str, graph: Graph) -> "Walks":
+        sources, types, threads = population.entry_points, inputs.run.graph.type_numbers, inputs.threads
+        with inputs.progress.stage(f"Walking: {name}", len(sources)) as advance:
+            adjacency, _ = adjacency_of(graph)
+            basis = solve_basis(adjacency, types, sources, RESTART, threads=threads, advance=advance)
+        return cls(population, basis, adjacency.degree, threads)
+
     def scores(self, items: Ints, *, standardised: bool = True) -> Scores:
         """Of every entry point, for the nodes from the first to the last of these items."""
         span, sums = slice(items[0], items[-1] + 1), self.basis.sum(axis=1, dtype=np.float64)
@@ -121,12 +128,7 @@ class Study:
         return Links.of_edges(self.nodes, self.graph, edges, (one, other), self.population.entry_points, WHO_COUNTS)
 
     def walk(self, name: str, graph: Graph) -> Walks:
-        population, threads = self.population, self.inputs.threads
-        with self.inputs.progress.stage(f"Walking: {name}", len(population.entry_points)) as advance:
-            adjacency, _ = adjacency_of(graph)
-            sources = population.entry_points
-            basis = solve_basis(adjacency, self.nodes.type_numbers, sources, RESTART, threads=threads, advance=advance)
-        return Walks(population, basis, adjacency.degree, threads)
+        return Walks.of(self.inputs, self.population, name, graph)
 
     def held_out(self, type: str) -> Bools:
         """Every edge from a node of this type to a gene or to its own type, and the GWAS edges."""

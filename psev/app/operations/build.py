@@ -41,9 +41,7 @@ def build(
     """With `reuse`, what has not changed is taken from the current run. The results are the same."""
     snapshot = layout.snapshots.open_whole(layout.snapshots.current_id() or "")
     if store.revision() != snapshot.manifest["state"]["store"]:
-        raise NotBuiltError(
-            "The graph store does not hold the last load, or that load was cut short.", "Run `psev load`."
-        )
+        raise NotBuiltError("The last load went to another graph store, or was cut short.", "Run `psev load`.")
     knowledge = store.read(progress)
     plan, current = plan_of(settings, snapshot, knowledge), steps_of(layout.runs, layout.runs.current_id())
     notes: list[str] = []
@@ -62,14 +60,14 @@ def build(
         write_snapshot_pin(draft.folder, snapshot.id)
         with layout.snapshots.reading(snapshot.folder / "codes") as folder:
             codes = SnapshotCodes.open(folder).edited_in(knowledge.codes)
-        run = Run(layout, draft.id, draft)
+        run, threads = Run(layout, draft.id, draft), threads or usable_cores()
         inputs = BuildInputs(
-            *(knowledge.graph, codes, snapshot, run, settings, layout.scratch, progress),
-            *(threads or usable_cores(), machines, earlier),
+            knowledge.graph, codes, snapshot, run, settings, layout.scratch, progress, threads, machines, earlier
         )
         totals = write_shared_parts(inputs, draft, steps)
         if "coverage" in current and not allow_drop:
-            check_totals(totals, Totals(*current["coverage"]["outcome"]), settings.recompute.max_drop)
+            before = Totals(*current["coverage"]["outcome"])
+            check_totals(totals, before, settings.recompute.max_drop, settings.min_patients)
         notes += write_models(inputs, draft, steps)
         with progress.stage("Checking the run"):
             check_numbers(run)

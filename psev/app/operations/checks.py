@@ -7,6 +7,7 @@ import numpy as np
 from psev.app.storage.files import map_array
 from psev.app.storage.run import Run
 from psev.core.errors import PsevError
+from psev.core.privacy import about_count
 from psev.engine.threads import spans
 
 _SUM_TOLERANCE = 1e-4
@@ -27,22 +28,22 @@ class Totals(NamedTuple):
     rows: int
     mapped_rows: int
 
-    def measures(self) -> dict[str, float]:
-        return {
-            "The number of patients": self.patients,
-            "The number of rows": self.rows,
-            "The share of rows that reach a node": self.mapped_rows / max(self.rows, 1),
-        }
+    @property
+    def mapped_share(self) -> float:
+        return self.mapped_rows / max(self.rows, 1)
 
 
-def check_totals(new: Totals, current: Totals, max_drop: float) -> None:
-    # A measure's drop is not given: beside a known total, it could show a small count.
-    fallen = [name for name, was in current.measures().items() if new.measures()[name] < (1 - max_drop) * was]
-    if fallen:
-        raise RefusedError(
-            " ".join(f"{name} fell by more than {max_drop:.0%}." for name in fallen),
-            "See whether the extract is whole and its mapping right. If the drop is meant, add --allow-drop.",
-        )
+def check_totals(new: Totals, current: Totals, max_drop: float, min_patients: int) -> None:
+    fell, causes = f"fell by more than {max_drop:.0%}", []
+    for name, was, now in (("patients", current.patients, new.patients), ("rows", current.rows, new.rows)):
+        if now < (1 - max_drop) * was:
+            figures = (about_count(count, min_patients) for count in (was, now))
+            causes.append(f"The number of {name} {fell}, from {' to '.join(figures)}.")
+    if new.mapped_share < (1 - max_drop) * current.mapped_share:
+        causes.append(f"The share of rows that reach a node {fell}.")
+    if causes:
+        remedy = "See whether the extract is whole and its mapping right. If the drop is meant, add --allow-drop."
+        raise RefusedError(" ".join(causes), remedy)
 
 
 def check_numbers(run: Run) -> None:

@@ -32,7 +32,8 @@ def publish(run: Run, store: GraphStore, progress: Progress) -> None:
     try:
         store.publish(run.id, highlights(run), progress)
     except StoreError as error:
-        raise StoreError(f"Run {run.id} is current, but is not published. {error.cause}", error.remedy) from None
+        cause = f"Run {run.id} is current, but is not published. {error.cause}"
+        raise StoreError(cause, f"{error.remedy} `psev recompute` then publishes it.") from None
 
 
 def roll_back(layout: Layout, settings: Settings, store: GraphStore, progress: Progress, to: str | None) -> str:

@@ -32,7 +32,7 @@ def recompute(layout: Layout, shown: Progress, *, threads: int | None, force: bo
         except Exception:
             progress.end("failed", "This is a fault in psev. The log has the details.")
             raise
-        notes = [str(loaded), *built.notes] if built.is_new else built.notes
+        notes = [*str(loaded).splitlines(), *built.notes] if built.is_new else built.notes
         report = replace(built, notes=[*notes, str(pruned)] if pruned.runs or pruned.in_use else notes)
         progress.end("built" if report.is_new else "unchanged", str(report), report.run)
     return report

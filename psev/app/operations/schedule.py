@@ -56,14 +56,21 @@ def _weekday_names(field: str) -> str:
 
 def keep_recomputing(workspace: Path, schedule: Schedule, options: Sequence[str]) -> NoReturn:
     """Starts with one, which makes up for any that was missed. One that fails does not end the schedule."""
-    while True:
-        with spawn(workspace, options) as child:
-            try:
-                code = child.wait()
-            finally:
-                child.terminate()
-        due = schedule.after(datetime.now(UTC))
-        log("waiting", until=due.isoformat(), last_exit_code=code)
-        # In short sleeps, since the clock may be set or the machine suspended.
-        while (seconds := due.timestamp() - time.time()) > 0:
-            time.sleep(min(seconds, 30))
+    try:
+        while True:
+            _recompute_and_wait(workspace, schedule, options)
+    finally:
+        log("stopped")
+
+
+def _recompute_and_wait(workspace: Path, schedule: Schedule, options: Sequence[str]) -> None:
+    with spawn(workspace, options) as child:
+        try:
+            code = child.wait()
+        finally:
+            child.terminate()
+    due = schedule.after(datetime.now(UTC))
+    log("waiting", until=due.isoformat(), last_exit_code=code)
+    # In short sleeps, since the clock may be set or the machine suspended.
+    while (seconds := due.timestamp() - time.time()) > 0:
+        time.sleep(min(seconds, 30))

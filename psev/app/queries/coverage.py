@@ -11,6 +11,10 @@ from psev.core.codebook import HIGH, LOW, OWN_ROUTE, as_exported
 from psev.core.codes import system_name, system_of
 from psev.core.limits import DEFAULT_LIMIT
 
+_HOW_TO_READ = (
+    "A system's shares are of its own rows, and of the patients who have any. "
+    "Unless min_patients is 1, counts are rounded up to a multiple of 5."
+)
 _SSSOM_COLUMNS = ("subject_id", "subject_label", "predicate_id", "object_id", "object_label")
 _SSSOM_HEAD = """\
 # comment: >-
@@ -32,7 +36,7 @@ class Coverage(Page):
 
     def remarks(self) -> list[str]:
         lost = (f"{each.file}: left out {each.count or 'a few'} {each.what}." for each in self.left_out)
-        return [*lost, *self.advice]
+        return [*lost, *self.advice, _HOW_TO_READ]
 
     def tables(self) -> list[list[dict[str, Any]]]:
         shares = [
@@ -41,7 +45,7 @@ class Coverage(Page):
                 "route": each.route,
                 "rows": each.rows.total if not each.route else None,
             }
-            | {f"{of} mapped": getattr(each, of).text for of in ("rows", "codes", "patients")}
+            | {f"{of} mapped": getattr(each, of).text for of in ("rows", "patients")}
             for each in sorted([self.overall, *self.systems, *self.routes], key=lambda each: each.system or "")
         ]
         return [shares, [{"unmapped code": each.code} | flat(each, without=["code"]) for each in self.items]]

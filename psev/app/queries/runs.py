@@ -57,7 +57,8 @@ class RunComparison(Page):
 
     def remarks(self) -> list[str]:
         runs = (
-            f"{when}: run {run.id}, {run.patients} patients, coverage {run.coverage}, {run.entry_points} entry points."
+            f"{when}: run {run.id}, with {run.entry_points} entry points. About {run.patients} patients have a "
+            f"diagnosis, drug or abnormal result, and {run.coverage} of those rows reach a node."
             for when, run in (("Before", self.before), ("After", self.after))
         )
         shared = self.median_top_shared

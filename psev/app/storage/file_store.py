@@ -41,7 +41,7 @@ class FileStore:
         with progress.stage("Reading the store"), self._versions.reading(self._versions.open(id).folder) as folder:
             nodes = list(map(Node, *files.read_node_columns(folder / "nodes.parquet")))
             relations = files.relations_from(files.read_json(folder / "relations.json"))
-            source, target, relation = (each.to_numpy() for each in files.read_table(folder / "edges.parquet").columns)
+            source, target, relation = files.read_number_columns(folder / "edges.parquet")
             graph = Graph(nodes, relations, source, target, relation, files.read_evidence(folder / "evidence.json"))
             stored = files.read_json(folder / "codes.json")
             codes = {code: CommonCode.from_json(common) for code, common in stored.items()}

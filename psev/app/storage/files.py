@@ -35,6 +35,11 @@ def read_table(path: Path) -> pa.Table:
         return file.read()
 
 
+def read_number_columns(path: Path) -> list[NDArray[Any]]:
+    # So would `to_numpy`.
+    return [np.from_dlpack(column.combine_chunks()) for column in read_table(path).columns]
+
+
 def map_array(path: Path) -> NDArray[Any]:
     """A plain view of the mapped file: indexing an `np.memmap` is several times slower."""
     return np.asarray(np.load(path, mmap_mode="r"))

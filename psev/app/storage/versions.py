@@ -114,7 +114,7 @@ class Versions:
         id = f"{now:%Y%m%dT%H%M%S}{now.microsecond // 1000:03}Z-{secrets.token_hex(2)}"
         # A name of its own, as a killed build's workers may still be writing to theirs.
         folder = self.folder / f"{_UNFINISHED}-{id}"
-        draft = Draft(id, folder, {"format": self.format, "id": id, "created": now.isoformat()})
+        draft = Draft(id, folder, {"format": self.format, "id": id, "created": now.isoformat(timespec="seconds")})
         self.folder.mkdir(mode=0o700, exist_ok=True)
         self.clear_unfinished()
         folder.mkdir(mode=0o700)

@@ -10,13 +10,10 @@ from psev.app.evaluation.controls import DEGREE, PSEV
 from psev.app.evaluation.figures import Experiment
 from psev.app.evaluation.study import Population, Walks
 from psev.app.models.candidates.stored import CandidateModel
-from psev.app.models.psev.build import RESTART
 from psev.core.arrays import Floats, Ints
 from psev.engine.candidates.history import Known
 from psev.engine.evaluation.folds import Hits, Recovery
 from psev.engine.sparse import row_of, unit_rows
-from psev.engine.walk.adjacency import adjacency_of
-from psev.engine.walk.solver import solve_basis
 
 TOP = 500
 MEASURE = f"fold, top {TOP}"
@@ -85,11 +82,10 @@ def _baselines(variants: Variants, recovery: Recovery, found: Discoveries) -> di
 def _walks(variants: Variants) -> Walks:
     """The served PSEVs, walked again if the graph has later edges."""
     inputs, psevs = variants.inputs, variants.inputs.run.psevs
-    adjacency, basis = inputs.run.graph.adjacency, psevs.basis
-    if variants.graph is not inputs.graph:
-        adjacency, _ = adjacency_of(variants.graph)
-        basis = solve_basis(adjacency, inputs.run.graph.type_numbers, psevs.nodes, RESTART, threads=inputs.threads)
-    return Walks(Population(psevs.nodes, psevs.restarts), basis, adjacency.degree, inputs.threads)
+    population = Population(psevs.nodes, psevs.restarts)
+    if variants.graph is inputs.graph:
+        return Walks(population, psevs.basis, inputs.run.graph.adjacency.degree, inputs.threads)
+    return Walks.of(inputs, population, "later edges deleted", variants.graph)
 
 
 def _through_shared_genes(links: csr_array, diseases: Ints) -> Floats:

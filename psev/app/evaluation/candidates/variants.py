@@ -14,10 +14,10 @@ from psev.app.models.candidates.stored import CandidateModel
 from psev.app.models.candidates.training import Training
 from psev.app.models.inputs import BuildInputs
 from psev.core.graph import Graph
+from psev.core.identifiers import GWAS_EDGE
 from psev.engine.candidates.background import Background
 from psev.engine.candidates.history import Known
 from psev.engine.evaluation.graphs import of_types, without
-from psev.loaders.gwas import GWAS_EDGE
 
 LATER = date(2016, 7, 1)
 

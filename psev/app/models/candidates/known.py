@@ -12,10 +12,10 @@ from psev.app.storage.files import read_table
 from psev.app.storage.versions import Version
 from psev.core.arrays import Ints
 from psev.core.graph import Graph, Relation
+from psev.core.identifiers import GWAS_EDGE
 from psev.engine.candidates.background import Background
 from psev.engine.candidates.history import Catalog, Hits, Known
 from psev.engine.sparse import ones_at
-from psev.loaders.gwas import GWAS_EDGE
 from psev.loaders.gwas.leads import LEADS, NO_LEADS
 
 _CATALOG_ALONE = ("GWAS Catalog",)

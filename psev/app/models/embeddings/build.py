@@ -18,7 +18,6 @@ from psev.app.queries.embedded import embedded_neighbours
 from psev.app.storage.run import Run
 from psev.app.storage.versions import Draft
 from psev.core.arrays import Floats, Ints
-from psev.core.codes import system_of
 from psev.core.errors import TooLittleDataError
 from psev.core.graph import Node
 from psev.core.identifiers import CONDITION_TYPES, DISEASE, GENE
@@ -60,7 +59,7 @@ def build_embeddings(inputs: BuildInputs, draft: Draft) -> str:
         members = csr_array(vstack([members, genes.codes], format="csr"))
         rows = zip(links.genes, (len(items) + genes.of_gene).tolist(), strict=True)
         items += [Item(*graph.label(graph.position[gene]), row, None, None, False) for gene, row in rows]
-        about_genes = f"DAG2D adds {len(links.genes):,} genes, with {genes.codes.shape[0]:,} different vectors."
+        about_genes = f"DAG2D adds {len(links.genes):,} genes. Those that are linked to the same codes share a vector."
 
     shared = evidence.shared_stays
     partners = Lists(shared.indptr, shared.indices)
@@ -68,7 +67,7 @@ def build_embeddings(inputs: BuildInputs, draft: Draft) -> str:
     embeddings.save(draft.folder / FOLDER)
     draft.manifest[FOLDER] = entry
     used, recorded = (rounded_count(count, inputs.min_patients) for count in (corpus.size, corpus.recorded))
-    rest = " (the rest are infants', or lack two common diagnoses)" if used < recorded else ""
+    rest = " (those with two common diagnoses, past the age of one)" if used < recorded else ""
     return (
         f"Built D2D for {len(corpus.codes):,} codes and {len(conditions):,} conditions from about {used:,} of "
         f"{recorded:,} stays{rest}, with {fitted.settings.dimensions} dimensions and a window of "
@@ -89,10 +88,8 @@ def embedding_highlights(run: Run) -> Iterator[Highlights]:
 
 
 def _about_twins(corpus: Corpus) -> str:
-    if len({system_of(code) for code in corpus.codes}) == 1:
-        return ""
     twinned = corpus.twins.has_twin.sum()
-    return f"Of the codes, {twinned:,} have a twin in another system and share their contexts with it. "
+    return f"{twinned:,} codes mean the same as one in another system, and are trained with it. " if twinned else ""
 
 
 def _conditions(corpus: Corpus) -> tuple[list[int], csr_array]:

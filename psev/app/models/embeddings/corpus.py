@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import numpy as np
-import pyarrow as pa
 from scipy.sparse import csr_array
 
+from psev.app.models.embeddings.listing import diagnosis_codes, read_stays, write_stays
 from psev.app.models.embeddings.twins import find_twins
 from psev.app.models.inputs import BuildInputs
-from psev.app.storage.patients import parts_of, reading_part
+from psev.app.storage.patients import parts_of
 from psev.core.arrays import Bools, Ints
-from psev.core.codes import domain_of, lineage
+from psev.core.codes import lineage
 from psev.core.errors import TooLittleDataError
 from psev.engine.embeddings.counts import both_ways, count_codes, count_pairs
 from psev.engine.embeddings.spaces import Family
@@ -27,21 +27,8 @@ from psev.engine.embeddings.twins import Twins
 MIN_STAYS = 100
 MIN_CODES = 3
 MAX_CODES = 40_000
+_WITHOUT_VISITS = " If each visit has one diagnosis, leave out the visit column."
 Sum = TypeVar("Sum")
-
-# A visit's diagnoses go by position. Those of no visit make one list for each person, in which equal times tie.
-_ENTRIES = """
-    WITH entry AS (
-        SELECT person, visit, number, min(if(visit IS NULL, epoch_us(time), position)) AS moment
-        FROM events JOIN wanted USING (code) WHERE outcome = '' AND coalesce(age > 1, true) GROUP BY ALL),
-    stay AS (
-        SELECT person, visit, (dense_rank() OVER (ORDER BY person) - 1)::INT AS who,
-            (row_number() OVER (ORDER BY person, visit))::INT AS stay
-        FROM (SELECT DISTINCT person, visit FROM entry))
-    SELECT who, stay, number, coalesce(moment, 9223372036854775807) AS moment
-    FROM entry JOIN stay ON entry.person = stay.person AND entry.visit IS NOT DISTINCT FROM stay.visit
-    ORDER BY stay, moment, number"""
-_ALL_STAYS = "SELECT count(*) FROM (SELECT DISTINCT person, visit FROM events SEMI JOIN diagnoses USING (code))"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +40,7 @@ class Part:
     people: Callable[[Ints], Bools] | None = None
 
     def stays(self) -> Stays:
-        with np.load(self.file) as arrays:
-            stays = Stays(**arrays).renumbered(self.numbers)
+        stays = read_stays(self.file).renumbered(self.numbers)
         return stays.where(self.people(stays.person)) if self.people else stays
 
 
@@ -98,7 +84,8 @@ class Corpus:
 
     def _tallied(self) -> tuple["Corpus", Ints]:
         """With its stays counted; and the people who have each code."""
-        stays, people, size = self.summed("Counting diagnoses", partial(_tally, codes=len(self.codes)))
+        count = partial(_counted, partial(_tally, codes=len(self.codes)))
+        stays, people, size = reduce(add, self.inputs.machines.map(count, self.parts))
         return replace(self, stays=stays, size=int(size[0])), people
 
     def _without_rare_codes(self, min_count: int) -> "Corpus":
@@ -118,19 +105,21 @@ class Corpus:
 @contextmanager
 def reading_corpus(inputs: BuildInputs, min_count: int | None = None) -> Iterator[Corpus]:
     """`min_count` is that of the settings unless it is given."""
-    diagnoses, min_count = _diagnoses(inputs), min_count or inputs.settings.embeddings.min_count
+    diagnoses, min_count = diagnosis_codes(inputs), min_count or inputs.settings.embeddings.min_count
     codes = [code for code in diagnoses if inputs.codes.patients[code] >= inputs.min_patients]
     _check_codes(len(codes), inputs.min_patients, min_count)
     with TemporaryDirectory(dir=inputs.scratch) as folder:
-        sources = parts_of(inputs.snapshot)
         work = partial(write_stays, diagnoses=diagnoses, codes=codes, folder=Path(folder))
-        recorded = sum(inputs.over_parts("Listing each stay's diagnoses", work, sources))
-        parts = [Part(_file_of(source, Path(folder)), np.arange(len(codes))) for source in sources]
-        corpus = Corpus(inputs, parts, codes, np.zeros(0, np.int64), 0, recorded)._without_rare_codes(min_count)
+        listed = dict(inputs.over_parts("Listing each stay's diagnoses", work, parts_of(inputs.snapshot)))
+        parts = [Part(file, np.arange(len(codes))) for file in listed]
+        corpus = Corpus(inputs, parts, codes, np.zeros(0, np.int64), 0, sum(listed.values()))
+        with inputs.progress.stage("Counting diagnoses"):
+            corpus = corpus._without_rare_codes(min_count)
         if corpus.size < MIN_STAYS:
+            has_tables = any(entry.format in ("long", "wide") for entry in inputs.settings.ehr)
             raise TooLittleDataError(
                 f"Too few stays: fewer than {MIN_STAYS} have two common diagnoses, in patients older than one year.",
-                "Load more records. If each visit has one diagnosis, leave out the visit column.",
+                "Load more records." + _WITHOUT_VISITS * has_tables,
             )
         if len(corpus.codes) > MAX_CODES:
             raise TooLittleDataError(
@@ -138,34 +127,6 @@ def reading_corpus(inputs: BuildInputs, min_count: int | None = None) -> Iterato
                 "Raise min_count under [embeddings].",
             )
         yield corpus
-
-
-def write_stays(part: Path, diagnoses: list[str], codes: list[str], folder: Path) -> int:
-    """Returns how many of the part's stays have any diagnosis."""
-    with reading_part(part, folder) as db:
-        db.register("diagnoses", pa.table({"code": diagnoses}))
-        db.register("wanted", pa.table({"code": codes, "number": np.arange(len(codes), dtype=np.int32)}))
-        person, stay, code, moment = map(np.asarray, db.execute(_ENTRIES).fetchnumpy().values())
-        recorded: int = db.execute(_ALL_STAYS).fetchall()[0][0]
-    firsts = np.flatnonzero(np.diff(stay, prepend=0))
-    place = np.cumsum(moment != np.roll(moment, 1), dtype=np.int32)
-    np.savez(_file_of(part, folder), **Stays(np.append(firsts, len(code)), person[firsts], code, place)._asdict())
-    return recorded
-
-
-def _file_of(part: Path, folder: Path) -> Path:
-    return folder / f"{part.name}.npz"
-
-
-def _diagnoses(inputs: BuildInputs) -> list[str]:
-    """A code of a system that psev does not know counts as a diagnosis, unless it is linked to a drug."""
-    graph, book = inputs.run.graph, inputs.codes.whole
-
-    def is_drug(code: str) -> bool:
-        return any(graph.types[graph.position[id]] == "Compound" for id in book.nodes_of(code) if id in graph.position)
-
-    domains = {code: domain_of(code) for code, outcome in inputs.codes.events if not outcome}
-    return sorted(code for code, of in domains.items() if of == "diagnosis" or (of == "other" and not is_drug(code)))
 
 
 def _check_codes(codes: int, min_patients: int, min_count: int) -> None:

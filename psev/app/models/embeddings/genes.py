@@ -55,7 +55,7 @@ class GeneLinks(NamedTuple):
         if not (inputs.snapshot.folder / GWAS_FILE).exists():
             raise TooLittleDataError(
                 "There are no GWAS genes, as no GWAS Catalog was loaded.",
-                "Name one as `path` under [gwas] in psev.toml, and load and build again.",
+                "If you want them, name one as `path` under [gwas] in psev.toml, and run `psev recompute`.",
             )
         if not self.genes:
             raise TooLittleDataError(

@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from psev.app.models.markers import cells
 from psev.app.models.markers.graphml import graphml
 from psev.app.queries.results import Documented, NodeLabel, Page, Result, flat
 
 NetworkName = Literal["everybody", "controls", "cases"]
 RangeSource = Literal["record", "table", "typical", "controls"]
-_SHOWN = 12  # on a terminal, of the measurements that are left out for one reason
+_NO_STUDY = (
+    "No study is stored. To store one, add a [[markers.studies]] table to psev.toml with, say, name = 'diabetes', "
+    "cases = 'E11*' and controls = {not = 'E11*'}, and run `psev recompute`."
+)
 
 
 @dataclass
@@ -91,18 +95,6 @@ class Marker(Documented):
     genes: int
     hub_genes: list[HubGene]
 
-    def row(self) -> dict[str, Any]:
-        row: dict[str, Any] = {}
-        for name, value in vars(self).items():
-            if isinstance(value, Place):
-                row |= _with_ends({f"{name}_{key}": each for key, each in vars(value).items()})
-            elif isinstance(value, ReferenceRange):
-                row |= {f"range_{key}": each for key, each in flat(value).items()}
-            else:
-                is_list = isinstance(value, list)
-                row |= _with_ends({name: "; ".join(each.name for each in value) if is_list else value})
-        return row
-
 
 @dataclass
 class MarkerEdge(Documented):
@@ -149,16 +141,6 @@ class Network(Documented):
     """Null if there are too few different degrees."""
     shared_genes: list[SharedGenes]
 
-    def row(self) -> dict[str, Any]:
-        row: dict[str, Any] = {
-            "network": self.name,
-            "measurements_with_an_edge": self.measurements,
-            "edges": len(self.edges),
-        }
-        row |= {f"{end}_R²": fit and fit.r_squared for end, fit in (("in", self.in_degrees), ("out", self.out_degrees))}
-        row |= {f"genes_shared_at_{each.steps}": each.mean for each in self.shared_genes}
-        return row | {f"p_1_vs_{each.steps}": each.p for each in self.shared_genes[1:]}
-
 
 @dataclass
 class UnusedMeasurement(Documented):
@@ -185,29 +167,11 @@ class MarkerStudy(Result):
     notes: list[str]
 
     def rows(self) -> list[dict[str, Any]]:
-        return [item.row() for item in self.items]
+        return list(map(cells.of_marker, self.items))
 
     def tables(self) -> list[list[dict[str, Any]]]:
-        markers = [
-            {name: getattr(item, name) for name in ("rank", "id", "name")}
-            | {"PR": _text(item.pr, item.pr_interval), "by_chance": f"{item.pr_by_chance:.0f}"}
-            | {name: getattr(item, name) for name in ("p", "p_adjusted", "significant")}
-            | {"SR": f"{item.sr:g}"}
-            | {f"rank_in_{each.name}": f"{getattr(item, each.name).rank:g}" for each in self.networks}
-            | {"range_from": item.range.sources[0], "hub_genes": " ".join(gene.name for gene in item.hub_genes[:3])}
-            for item in self.items
-        ]
-        unused = []
-        for reason in dict.fromkeys(each.reason for each in self.left_out):
-            same = [each for each in self.left_out if each.reason == reason]
-            unused += [
-                {"left_out": each.id, "name": each.name, "unit": each.unit, "why": each.detail}
-                for each in same[:_SHOWN]
-            ]
-            if more := len(same[_SHOWN:]):
-                why = f"Also {reason}; see --format json."
-                unused.append({"left_out": f"{more:,} more", "name": "", "unit": "", "why": why})
-        return [unused, [network.row() for network in self.networks], markers]
+        from_networks = list(map(cells.of_network, self.networks))
+        return [cells.of_unused(self.left_out), from_networks, [cells.in_brief(item) for item in self.items]]
 
     def remarks(self) -> list[str]:
         groups = (("Cases", self.cases), ("Controls", self.controls))
@@ -236,16 +200,4 @@ class Studies(Page):
     items: list[StudySummary]
 
     def remarks(self) -> list[str]:
-        return [] if self.total else ["No study is stored. Add [[markers.studies]] to psev.toml, and build again."]
-
-
-def _with_ends(row: dict[str, Any]) -> dict[str, Any]:
-    """An interval becomes two columns."""
-    cells: dict[str, Any] = {}
-    for name, value in row.items():
-        cells |= {f"{name}_low": value[0], f"{name}_high": value[1]} if isinstance(value, tuple) else {name: value}
-    return cells
-
-
-def _text(value: float, interval: tuple[float, float]) -> str:
-    return f"{value:g} ({interval[0]:.0f} to {interval[1]:.0f})"
+        return [] if self.total else [_NO_STUDY]

@@ -9,10 +9,10 @@ from typing import Any
 import pyarrow as pa
 
 from psev.app.cohorts.naming import Namer
-from psev.app.models.markers.findings import Findings
 from psev.app.models.markers.latest import PartOfStudy, latest_results
 from psev.app.models.markers.people import choose_people
 from psev.app.models.markers.references import References
+from psev.app.models.markers.reporting import Reporter
 from psev.app.models.markers.results import Group, MarkerStudy
 from psev.app.models.markers.stored import StoredStudies
 from psev.app.models.markers.table import Tabulator
@@ -41,7 +41,7 @@ def study(
     results = pa.concat_tables(over_parts(partial(latest_results, scratch=scratch), people.parts(run)))
     table = Tabulator(run, people, results).table(excluded, references.ranges)
     analysis = analyse(table.labs, design.shuffles, design.seed, threads)
-    findings = Findings(run, table.measurements, analysis, references)
+    reporter = Reporter(run, table.measurements, analysis, references)
     cases = int(table.labs.is_case.sum())
     return MarkerStudy(
         run=run.id,
@@ -52,9 +52,9 @@ def study(
         resamples=RESAMPLES,
         shuffles=design.shuffles,
         seed=design.seed,
-        items=findings.markers(),
-        networks=findings.networks(design.seed),
-        gene_sources=findings.gene_sources(),
+        items=reporter.markers(),
+        networks=reporter.networks(design.seed),
+        gene_sources=reporter.gene_sources(),
         left_out=table.left_out,
-        notes=[*people.notes, *table.notes, *findings.notes()],
+        notes=[*people.notes, *table.notes, *reporter.notes()],
     )

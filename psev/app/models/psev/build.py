@@ -56,17 +56,19 @@ def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
         )
         for node, left_out in zip(entry_nodes.tolist(), restarts.left_out, strict=True)
     ]
+    psevs = Psevs(
+        *(entry_points, basis, basis_sums, vectors.values, restarts.cohorts, restarts.population, similarity),
+        *(vectors.standard, vectors.standard_without_patients),
+    )
     with progress.stage("Writing the PSEVs"):
-        Psevs(
-            *(entry_points, basis, basis_sums, vectors.values, restarts.cohorts, restarts.population, similarity),
-            *(vectors.standard, vectors.standard_without_patients),
-        ).save(folder)
+        psevs.save(folder)
     draft.manifest[FOLDER] = {"entry_points": len(entry_points), "restart": RESTART, "tolerance": TOLERANCE}
     draft.manifest[FOLDER] |= {"graph": walks.graph, "walks_solved": len(walks.new_rows)}
     build_cohorts(inputs, draft)
     by_type = Counter(nodes[each.node].type for each in entry_points)
     listed = ", ".join(f"{count:,} {type}" for type, count in sorted(by_type.items()))
-    return f"Built a PSEV for each entry point with {inputs.min_patients} or more patients: {listed}."
+    built = f"Built a PSEV for each entry point with {inputs.min_patients} or more patients: {listed}."
+    return f"{built} {psevs.caution}" if psevs.caution else built
 
 
 def _check_number(entry_points: int, min_patients: int) -> None:

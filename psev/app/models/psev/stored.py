@@ -13,6 +13,7 @@ from psev.core.codes import system_of
 from psev.engine.psev.scores import Standard
 
 FOLDER = "psev"
+_FEW_ENTRY_POINTS = 100
 _SMALL_ARRAYS = ("basis_sums", "restarts", "population_restart", "similarity")
 _ARRAYS = ("basis", "values", *_SMALL_ARRAYS)
 _STANDARDS = ("standard", "standard_without_patients")
@@ -57,6 +58,16 @@ class Psevs:
     def systems(self) -> set[str]:
         """The code systems of the records."""
         return {system_of(code) for entry_point in self.entry_points for code in entry_point.codes}
+
+    @property
+    def caution(self) -> str | None:
+        """Among n PSEVs no z can pass √(n - 1), and those of a node that only one of them reaches all come close."""
+        if len(self.entry_points) >= _FEW_ENTRY_POINTS:
+            return None
+        return (
+            f"With only {len(self.entry_points)} entry points to compare, the top z-scores are nearly tied, "
+            "and a small change in the records can reorder them."
+        )
 
     def save(self, folder: Path) -> None:
         """All but the basis and the values, which are made in their files."""

@@ -26,9 +26,10 @@ _TABLES = f"""
         (coalesce(list_position({list(SEXES)}, min(nullif(sex, 'unknown'))),
             if(min(nullif(sex, 'unknown')) IS NULL, 1, {len(SEXES)})) - 1)::TINYINT AS sex_number
         FROM events GROUP BY person"""
+# Among one person's events of a kind any fixed order will do, and a hash is quicker to sort by than two columns.
 _EVENTS = f"""
     SELECT number, coalesce(epoch(time) / 86400, 'NaN') AS day, coalesce({_RESULT}, 'NaN') AS result
-    FROM filled JOIN kinds USING ({_KIND}) JOIN people USING (person) ORDER BY kind, number, day, result"""
+    FROM filled JOIN kinds USING ({_KIND}) JOIN people USING (person) ORDER BY kind, number, hash(day, result)"""
 _TYPICAL_RANGES = "SELECT DISTINCT code, unit, sex, low, high FROM events WHERE typical_range ORDER BY ALL"
 
 

@@ -18,7 +18,7 @@ _HUB_GENES = 5
 _NETWORKS = get_args(results.NetworkName)
 
 
-class Findings:
+class Reporter:
     def __init__(self, run: Run, measurements: list[Measurement], analysis: Analysis, references: References) -> None:
         self._run, self._measurements, self._analysis, self._references = run, measurements, analysis, references
         self._ids = [each.id for each in measurements]
