@@ -8,7 +8,7 @@ import json
 import random
 import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -61,15 +61,20 @@ def post(connection: http.client.HTTPConnection, key: str, route: str, body: Any
     assert response.status == 200, reply
 
 
-def measure(workspace: Workspace) -> None:
-    run, common = workspace.run, [each.id for each in workspace.entry_points(limit=200).items]
-    new = cohorts(common)
-    adjacency = run.graph.adjacency
+def igraph_solve(workspace: Workspace) -> Callable[[], object]:
+    """One personalised PageRank, of all patients."""
+    run, adjacency = workspace.run, workspace.run.graph.adjacency
     owner = np.repeat(np.arange(len(adjacency.degree)), adjacency.degree)
     peer = igraph.Graph(len(adjacency.degree), np.c_[owner, adjacency.neighbours][owner < adjacency.neighbours])
     restart = np.zeros(len(adjacency.degree))
     restart[run.psevs.nodes] = run.psevs.population_restart
-    print(f"{run.records.people:,} patients, {len(run.psevs.nodes):,} entry points, {peer.ecount():,} edges")
+    return partial(peer.personalized_pagerank, damping=0.9, reset=restart.tolist())
+
+
+def measure(workspace: Workspace) -> None:
+    run, common = workspace.run, [each.id for each in workspace.entry_points(limit=200).items]
+    new, solve, edges = cohorts(common), igraph_solve(workspace), len(run.graph.adjacency.neighbours) // 2
+    print(f"{run.records.people:,} patients, {len(run.psevs.nodes):,} entry points, {edges:,} edges")
 
     rng, transformer = random.Random(10), SignatureTransformer(workspace).fit(run.records.ids[:1000])
     times: dict[str, list[float]] = {}
@@ -80,7 +85,7 @@ def measure(workspace: Workspace) -> None:
             genes = {"cohort": cohort, "type": "Gene"}
             kind = "four criteria" if "all" in cohort else "one condition"
             works = {
-                "igraph": partial(peer.personalized_pagerank, damping=0.9, reset=restart.tolist()),
+                "igraph": solve,
                 f"top genes, {kind}": partial(ask, "/v1/cohorts/psev", genes | {"statistics": False}),
                 f"with effect, p and q, {kind}": partial(ask, "/v1/cohorts/psev", genes),
                 "against a second cohort": partial(

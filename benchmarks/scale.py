@@ -23,6 +23,7 @@ from psev.core.progress import Progress
 from psev.loaders.tables import connect
 
 PATIENTS, ENTRY_POINTS = 300_000, 3233
+_ONLY_PSEVS = 'models = ["psev"]'
 _LOAD = {"Reading the records", "Reading the graph", "Mapping codes", "Storing the records", "Storing the graph"}
 _PSEVS = {
     *("Finding entry points", "Counting shared entry points", "Walking from each entry point"),
@@ -57,26 +58,33 @@ def write_graph(graph: Graph, folder: Path, copies: int) -> None:
             writer.write_table(pa.table([source, kinds, target], schema=schema))
 
 
+def write_old_and_new(graph: Graph, folder: Path, patients: int, entry_points: int, seed: int) -> None:
+    """`events` has 1% more patients, and is also split into `old` and `new`."""
+    write_simulated(graph, folder, patients=patients * 101 // 100, entry_points=entry_points, seed=seed)
+    with connect(folder) as db:
+        events = db.read_parquet(str(folder / "events.parquet"))
+        [(last,)] = db.sql(f"SELECT DISTINCT person FROM events ORDER BY 1 LIMIT 1 OFFSET {patients - 1}").fetchall()
+        events.filter(f"person <= {last}").write_parquet(str(folder / "old.parquet"))
+        events.filter(f"person > {last}").write_parquet(str(folder / "new.parquet"))
+
+
+def settings_for(extracts: list[str], first_line: str = _ONLY_PSEVS) -> str:
+    tables = '[graph]\nnodes = "nodes.parquet"\nedges = "edges.parquet"\n[mapping]\nfiles = "codes.sssom.tsv"\n'
+    return f"{first_line}\n{tables}" + "".join(f'[[ehr]]\npath = "{name}.parquet"\n' for name in extracts)
+
+
 def write_inputs(folder: Path, patients: int, entry_points: int, times: int) -> None:
     graph = hetionet_with_extra_edges()
     write_simulated(graph, folder / "many", patients=times * patients, entry_points=entry_points, seed=0)
-    write_simulated(graph, folder / "paper", patients=patients * 101 // 100, entry_points=entry_points, seed=0)
-    with connect(folder) as db:
-        events = db.read_parquet(str(folder / "paper/events.parquet"))
-        [(last,)] = db.sql(f"SELECT DISTINCT person FROM events ORDER BY 1 LIMIT 1 OFFSET {patients - 1}").fetchall()
-        events.filter(f"person <= {last}").write_parquet(str(folder / "paper/old.parquet"))
-        events.filter(f"person > {last}").write_parquet(str(folder / "paper/new.parquet"))
+    write_old_and_new(graph, folder / "paper", patients, entry_points, seed=0)
     shutil.copytree(folder / "paper", folder / "large")
     for name, copies in {"paper": 1, "many": 1, "large": times}.items():
         write_graph(graph, folder / name, copies)
 
 
-def measure(folder: Path, extracts: list[str], models: str = 'models = ["psev"]', force: bool = False) -> Measured:
+def measure(folder: Path, extracts: list[str], models: str = _ONLY_PSEVS, force: bool = False) -> Measured:
     """One whole recompute, in a process that has done nothing else."""
-    (folder / "psev.toml").write_text(
-        f'{models}\n[graph]\nnodes = "nodes.parquet"\nedges = "edges.parquet"\n[mapping]\nfiles = "codes.sssom.tsv"\n'
-        + "".join(f'[[ehr]]\npath = "{name}.parquet"\n' for name in extracts)
-    )
+    (folder / "psev.toml").write_text(settings_for(extracts, models))
     own, ended = [0], threading.Event()
 
     def watch_memory() -> None:
