@@ -17,7 +17,10 @@ from psev.core.errors import InputError
 STATIC_URL = "/static"
 # Everything else needs the reader key, if there is one, so a new route is closed by default.
 _OPEN_PATHS = frozenset({"/", "/healthz", "/readyz", "/docs", "/openapi.json"})
-_NEEDS_ANALYST = "This route needs the analyst key. Send `Authorization: Bearer <key>`."
+_NEEDS_ANALYST = (
+    "This route needs the analyst key. Send `Authorization: Bearer <key>`, "
+    "with PSEV_ANALYST_KEY or the key in the link that `psev serve` printed."
+)
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 

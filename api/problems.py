@@ -10,6 +10,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from psev.app.queries.registry import QUERIES
 from psev.app.queries.results import Documented
 from psev.core.errors import AmbiguousError, BusyError, Match, NotFoundError, PsevError, QueryError
 from psev.core.sections import problems_of
@@ -49,6 +50,15 @@ def without_paths(request: Request, text: str) -> str:
     return text.replace(str(request.app.state.workspace.path), "the workspace")
 
 
+def _route_meant(request: Request) -> str:
+    """A route can have another name than its command."""
+    _, _, name, *_ = f"{request.url.path}//".split("/")
+    route = {"cohort": "/cohorts/psev", "trend": "/cohorts/trend"}.get(name) or (
+        name in QUERIES and QUERIES[name].route
+    )
+    return f"`psev {name}` is /v1{route}. " if route else ""
+
+
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(PsevError)
     async def ours(request: Request, error: PsevError) -> Response:
@@ -64,7 +74,10 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
-        details = {404: "There is no such route. See /docs.", 405: "This route takes another method. See /docs."}
+        details = {
+            404: f"There is no such route. {_route_meant(request)}See /docs.",
+            405: "This route takes another method. See /docs.",
+        }
         detail = details.get(error.status_code, error.detail)
         return problem(error.status_code, detail, headers=error.headers)
 

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib.metadata import version
 
 import uvicorn
 from fastapi import FastAPI
@@ -16,6 +15,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CollectorRegistry
 
+import psev
 from psev.api.access import STATIC_URL, Access, Guard
 from psev.api.docs import add_docs
 from psev.api.etags import ETags
@@ -34,7 +34,9 @@ _SECONDS_BETWEEN_LOOKS = 1
 def create_app(
     workspace: Workspace, access: Access, limits: Limits | None = None, *, access_log: bool = False
 ) -> FastAPI:
-    app = FastAPIOffline(None, None, title="psev", version=version("psev"), static_url=STATIC_URL, responses=RESPONSES)
+    app = FastAPIOffline(
+        None, None, title="psev", version=str(psev.__version__), static_url=STATIC_URL, responses=RESPONSES
+    )
     app.state.workspace, app.state.access, app.state.metrics = workspace, access, CollectorRegistry()
     for router in ROUTERS:
         app.include_router(router)

@@ -5,6 +5,7 @@ from typing import Any, get_origin
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
+from starlette.datastructures import MutableHeaders
 
 from psev.core.errors import QueryError
 from psev.core.identifiers import did_you_mean
@@ -19,6 +20,10 @@ class StrictRoute(APIRoute):
         ]
 
         async def checked(request: Request) -> Response:
+            if request.method == "POST":
+                # Every body is JSON, whatever `curl -d` calls it. No web form can send the key.
+                request = Request(dict(request.scope), request.receive)
+                MutableHeaders(scope=request.scope)["Content-Type"] = "application/json"
             given = request.query_params
             # One that is like no known one, such as a cache breaker, is a client's own business.
             for name in given.keys() - known:

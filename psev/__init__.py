@@ -17,4 +17,6 @@ def __getattr__(name: str) -> object:
     # Lazy, so that `psev --help` does not wait for NumPy.
     if name in _HOMES:
         return getattr(import_module(_HOMES[name]), name)
+    if name == "__version__":
+        return import_module("importlib.metadata").version("psev")
     raise AttributeError(f"module 'psev' has no attribute '{name}'")

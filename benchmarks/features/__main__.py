@@ -39,6 +39,10 @@ class Timing(NamedTuple):
     seconds: float
     limit: Limit
 
+    @property
+    def of_limit(self) -> float:
+        return self.seconds / self.limit.seconds
+
 
 def median_of(work: Callable[[Pick], object], picks: list[Pick], least: int) -> float:
     """Each time about another pick, for as long as that is quick."""
@@ -150,6 +154,14 @@ def time_data(name: str, folder: Path, seed: int, with_neo4j: bool) -> Iterator[
         yield from time_queries(name, folder, neo4j, seed)
 
 
+def report(timings: list[tuple[str, Timing]]) -> None:
+    print(f"{'Feature':<28}{'Interface':<10}{'Data':<11}{'Time':>12}{'Of limit':>10}  Limit")
+    for name, each in sorted(timings, key=lambda row: -row[1].of_limit):
+        figures = f"{1000 * each.seconds:9,.1f} ms{each.of_limit:10.2f}  {each.limit.why}"
+        print(f"{each.feature:<28}{each.interface:<10}{name:<11}{figures}")
+    print(f"{sum(each.of_limit > 1 for _, each in timings)} of {len(timings)} are over their limit.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=features.__doc__)
     parser.add_argument("--data", nargs="+", choices=DATA, default=DATA)
@@ -169,17 +181,8 @@ def main() -> None:
             timings += [(name, each) for each in time_data(name, scratch / name, options.seed, options.neo4j)]
         later = sorted(path.name.partition("-")[0] for path in set(kernels.rglob("*.nbc")) - compiled)
 
-    print(f"{'Feature':<28}{'Interface':<10}{'Data':<11}{'Time':>12}{'Of limit':>10}  Limit")
-    for name, (feature, interface, seconds, limit) in sorted(
-        timings, key=lambda row: -row[1].seconds / row[1].limit.seconds
-    ):
-        print(
-            f"{feature:<28}{interface:<10}{name:<11}{1000 * seconds:9,.1f} ms{seconds / limit.seconds:10.2f}  {limit.why}"
-        )
-    over = sum(each.seconds > each.limit.seconds for _, each in timings)
-    print(
-        f"{over} of {len(timings)} are over their limit. Compiled after the first demo: {', '.join(later) or 'nothing'}."
-    )
+    report(timings)
+    print(f"Compiled after the first demo: {', '.join(later) or 'nothing'}.")
 
 
 if __name__ == "__main__":

@@ -127,6 +127,11 @@ class Workspace(Queries):
 
         return start_recompute(self.layout)
 
+    def has_unbuilt_load(self) -> bool:
+        """Whether something was loaded after the current run was built."""
+        # Ids start with their time.
+        return (self.layout.snapshots.current_id() or "") > max(self.layout.runs.ids(), default="")
+
     def recompute_status(self) -> RecomputeStatus:
         """Of the latest recompute, whichever process ran it."""
         return read_status(self.layout)
@@ -207,7 +212,7 @@ class Workspace(Queries):
             self._settings()
 
     def _compile(self, progress: Progress) -> None:
-        with progress.stage("Compiling the path search"):
+        with progress.stage("Readying the queries"):
             self.warm_up()
 
     def _settings(self) -> "Settings":

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+import psev
 from psev.cli import cohorts, files, markers, queries, runs, workspaces
 from psev.core.errors import PsevError
 
@@ -43,9 +44,7 @@ for _modules in _SECTIONS.values():
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        from importlib.metadata import version
-
-        print(f"psev {version('psev')}")
+        print(f"psev {psev.__version__}")
         raise typer.Exit
 
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option, Typer
 
-import psev
 from psev.cli.options import (
     COHORT_HELP,
     HERE,
@@ -18,6 +17,7 @@ from psev.cli.options import (
     Offset,
     Versus,
     WorkspaceFolder,
+    built,
     cohort_from,
 )
 from psev.cli.output import Bars, say, show
@@ -64,7 +64,7 @@ def cohort(
     workspace: WorkspaceFolder = HERE,
 ) -> None:
     """The nodes that mark any group of patients. Each has an effect size and a false discovery rate."""
-    opened, definition = psev.Workspace(workspace), cohort_from(cohort)
+    opened, definition = built(workspace), cohort_from(cohort)
     shared: dict[str, Any] = {
         "versus": versus and cohort_from(versus),
         "without_defining": without_defining,
@@ -120,7 +120,7 @@ def trend(
         edges = None if bounds is None else [float(each) for each in bounds.replace(",", " ").split()]
     except ValueError:
         raise BadParameter("write numbers with commas, as in 18,24.5,29.6.", param_hint="--bounds") from None
-    result = psev.Workspace(workspace).trend(
+    result = built(workspace).trend(
         cohort_from(variable),
         cohort=cohort and cohort_from(cohort),
         bounds=edges,
@@ -148,7 +148,7 @@ def signatures(
 ) -> None:
     """Write each patient's own vector, as features for prediction."""
     within, dated = cohort and cohort_from(cohort), index and cohort_from(index)
-    opened = psev.Workspace(workspace)
+    opened = built(workspace)
     say(str(opened.signatures(output, type=type or ["Gene"], cohort=within, index=dated, gap=gap, progress=Bars())))
 
 

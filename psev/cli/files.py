@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import psev
-from psev.cli.options import COHORT_HELP, HERE, Versus, WorkspaceFolder, cohort_from
+from psev.cli.options import COHORT_HELP, HERE, Versus, WorkspaceFolder, built, cohort_from
 from psev.cli.output import Bars, say
 
 commands = Typer()
@@ -21,7 +21,7 @@ def report(
 ) -> None:
     """Write one HTML file about the run or a cohort. It opens with no network."""
     groups = {name: cohort_from(text) for name, text in (("cohort", cohort), ("versus", versus)) if text is not None}
-    say(f"Wrote {psev.Workspace(workspace).report(output, **groups)}.")
+    say(f"Wrote {built(workspace).report(output, **groups)}.")
 
 
 @commands.command()

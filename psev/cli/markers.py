@@ -5,8 +5,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option, Typer
 
-import psev
-from psev.cli.options import COHORT_HELP, HERE, WorkspaceFolder, cohort_from
+from psev.cli.options import COHORT_HELP, HERE, WorkspaceFolder, built, cohort_from
 from psev.cli.output import show
 from psev.core.limits import MAX_LIMIT
 
@@ -43,7 +42,7 @@ def markers(
         "seed": seed,
     }
     design: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
-    result = psev.Workspace(workspace).markers(name, limit=MAX_LIMIT, **design)
+    result = built(workspace).markers(name, limit=MAX_LIMIT, **design)
     if format != "graphml":
         show(result, format)
     elif isinstance(result, MarkerStudy):

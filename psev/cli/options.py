@@ -1,9 +1,15 @@
 """The options that commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
+
+import psev
+from psev.cli.output import say
+
+if TYPE_CHECKING:
+    from psev import Workspace
 
 WorkspaceFolder = Annotated[Path, Option("--workspace", "-w", metavar="DIR", help="The folder with psev.toml.")]
 Format = Annotated[Literal["table", "csv", "json"], Option(help="JSON is the REST reply.")]
@@ -19,6 +25,14 @@ Versus = Annotated[str | None, Option(help="A second cohort.  [default: everybod
 
 HERE = Path()
 COHORT_HELP = "A code, prefix or node; JSON; a .json file; or a table of people."
+
+
+def built(folder: Path) -> "Workspace":
+    """For a query."""
+    workspace = psev.Workspace(folder)
+    if workspace.run and workspace.has_unbuilt_load():
+        say("The last load is not in this answer. `psev build` takes it in.")
+    return workspace
 
 
 def cohort_from(text: str) -> str | dict[str, object]:

@@ -7,10 +7,9 @@ from typer import Argument, Option, Typer
 from typer.core import TyperCommand
 from typer.main import get_command
 
-import psev
 from psev.app.queries.query import Parameter
 from psev.app.queries.registry import QUERIES
-from psev.cli.options import HERE, Format, WorkspaceFolder
+from psev.cli.options import HERE, Format, WorkspaceFolder, built
 from psev.cli.output import show
 
 commands = Typer()
@@ -29,7 +28,7 @@ def _command(name: str) -> Any:
 
     def ask(*, format: Format = "table", workspace: WorkspaceFolder = HERE, **given: Any) -> None:
         options = {name: value for name, value in given.items() if value is not None}
-        show(getattr(psev.Workspace(workspace), method)(**options), format)
+        show(getattr(built(workspace), method)(**options), format)
 
     *shared, _ = inspect.signature(ask).parameters.values()
     declared = [*map(_declared, query.parameters()), *shared]

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 import psev
-from psev.cli.options import HERE, AllowDrop, Format, Limit, Offset, Threads, WorkspaceFolder
+from psev.cli.options import HERE, AllowDrop, Format, Limit, Offset, Threads, WorkspaceFolder, built
 from psev.cli.output import Bars, say, show
 from psev.core.errors import BusyError, PsevError, StoreError
 from psev.core.limits import DEFAULT_LIMIT
@@ -66,6 +66,18 @@ def recompute(
     logs.log("recompute_ended", state="built" if report.is_new else "unchanged", run=report.run, notes=report.notes)
     if is_watched:
         say(str(report))
+
+
+@commands.command()
+def status(workspace: WorkspaceFolder = HERE) -> None:
+    """How the latest recompute went, and the current run. It exits with 1 if the recompute failed."""
+    latest = psev.Workspace(workspace).recompute_status()
+    for name, value in vars(latest).items():
+        if value and name not in ("done", "total", "run"):
+            print(f"{'Latest recompute' if name == 'state' else name.replace('_', ' ').capitalize()}: {value}")
+    print(f"Current run: {built(workspace).run.id}")
+    if latest.state in ("refused", "failed", "interrupted"):
+        raise Exit(1)
 
 
 @commands.command()

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 import psev
-from psev.cli.options import HERE, AllowDrop, Format, Limit, Offset, Threads, WorkspaceFolder
+from psev.cli.options import HERE, AllowDrop, Format, Limit, Offset, Threads, WorkspaceFolder, built
 from psev.cli.output import Bars, say, show
 from psev.core.limits import DEFAULT_LIMIT
 
@@ -108,9 +108,9 @@ def coverage(
 ) -> None:
     """What the mapping reached, and what it lost."""
     if sssom:
-        sys.stdout.buffer.write(psev.Workspace(workspace).sssom().encode())
+        sys.stdout.buffer.write(built(workspace).sssom().encode())
     else:
-        show(psev.Workspace(workspace).coverage(system=system, limit=limit, offset=offset), format)
+        show(built(workspace).coverage(system=system, limit=limit, offset=offset), format)
 
 
 @commands.command()

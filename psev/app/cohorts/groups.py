@@ -9,10 +9,12 @@ from scipy.sparse import csr_array, diags_array
 
 from psev.app.cohorts.selection import Selector
 from psev.app.models.cohorts import Patients, Population
+from psev.app.queries.entry_points import BY_SIDE_EFFECT
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.codebook import NORMAL, UNJUDGED
 from psev.core.cohorts import ADJUSTMENTS, Adjustment
+from psev.core.identifiers import SIDE_EFFECT
 from psev.core.privacy import shown_count
 from psev.engine.cohorts.comparison import Moments, Null, q_values
 from psev.engine.cohorts.strata import Strata, comparable
@@ -58,6 +60,8 @@ class Walkers:
         if len(rows):
             names = self._names(rows[weights[rows].argsort()[::-1]])
             self._selector.note(f"The criteria themselves lead to {names}, so nodes near that score high by design.")
+            if any(self.run.graph.types[node] == SIDE_EFFECT for node in self.run.psevs.nodes[rows]):
+                self._selector.note(f"The graph has such a condition as a side effect, {BY_SIDE_EFFECT}")
         elif self.patients is not self.population.patients and len(self._defining):
             self._selector.note(f"Left out of every record, as the criteria lead there: {self._names(self._defining)}.")
         return rows

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from psev.app.queries.lookup import find_codes, find_recorded_node, tidy
+from psev.app.queries.lookup import find_codes, find_recorded_node
+from psev.app.queries.search import tidy
 from psev.app.storage import files
 from psev.app.storage.records import FOLDER
 from psev.app.storage.run import Run
@@ -63,6 +64,8 @@ class Namer:
             raise QueryError(f"{name} is a node, and has no descendants.", "Name a code or an OMOP concept.")
         if type in CONDITION_TYPES:
             self._mind_narrower(node, is_by_id=text == id)
+        if text != id and node not in run.psevs.row_of:
+            self.hints[f"'{text}' was taken as {name} ({id}), which few records lead to, or none."] = None
         return Named(f"{name} ({id})", self._records.reach[self._records.reach[:, 1] == node, 0].tolist())
 
     def measurement(self, text: str) -> Named:
@@ -75,7 +78,8 @@ class Namer:
         kinds = self._exactly(codes[0])
         if system_of(codes[0]) in ICD_SYSTEMS:
             raise QueryError(f"{codes[0]} is a diagnosis, and has no value.", "Use `has`.")
-        return Named(codes[0], kinds)
+        name = self._run.codebook.descriptions.get(codes[0])
+        return Named(f"{name} ({codes[0]})" if name else codes[0], kinds)
 
     def refuse_rare_names(self) -> None:
         """For a cohort that is refused anyway: a code of a few people must then look like one of nobody's."""

@@ -97,9 +97,7 @@ class Selector:
         text, events = self._results(measure, None, numbers=True)
         if measure.pick == "any":
             raise QueryError("A variable has one value for each person.", "Give another `pick` than `any`.")
-        name = self._run.codebook.descriptions.get(text)
-        values = picked(at_end(events, measure.pick, self._count), measure.pick, self._count)
-        return f"{name} ({text})" if name else text, values
+        return text, picked(at_end(events, measure.pick, self._count), measure.pick, self._count)
 
     def _joined(self, criterion: All | AnyOf) -> Selection:
         is_all, parts, first_day = isinstance(criterion, All), [], None
@@ -146,7 +144,8 @@ class Selector:
             wanted = (HIGH, LOW, ABNORMAL) if criterion.outcome == ABNORMAL else (criterion.outcome,)
             kinds = [kind for kind in np.unique(events.kind).tolist() if self._records.kinds[kind].outcome in wanted]
             events = events.where(np.isin(events.kind, kinds))
-        text += _bounds_text(criterion) + (f" is {criterion.outcome}" if criterion.outcome else "")
+        text += _bounds_text(criterion) + f" in {criterion.unit}" * bool(criterion.unit)
+        text += f" is {criterion.outcome}" * bool(criterion.outcome)
         return Selection(f"{criterion.pick} {text}", self._having(events), first_days(events, self._count))
 
     def _results(self, measure: Measure, among: Bools | None, *, numbers: bool) -> tuple[str, Events]:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from psev.app.queries.lookup import find_codes, tidy
+from psev.app.queries.lookup import find_codes
 from psev.app.queries.nodes import FoundNode, found_node
 from psev.app.queries.parameters import About, Limit, Offset
 from psev.app.queries.results import Documented, Page, Result, flat, page
+from psev.app.queries.search import tidy
 from psev.app.storage.run import Run
 from psev.core.codes import nearest_listed
 from psev.core.errors import AmbiguousError, NotFoundError

@@ -3,7 +3,8 @@
 import numpy as np
 
 from psev.app.models.embeddings.stored import CODE, FOLDER, Embeddings
-from psev.app.queries.lookup import candidates, find_codes, find_node, tidy
+from psev.app.queries.lookup import exactly_named, find_codes, find_node
+from psev.app.queries.search import tidy
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools
 from psev.core.codes import code_curie, lineage, parse_code, system_of
@@ -34,7 +35,7 @@ def find_item(run: Run, embeddings: Embeddings, space: str, text: str) -> int:
     elif not named:
         # Without its ", unspecified" a description means the whole condition, where there is one.
         found = held(run.codebook.codes_called(text))
-        if found and embeddings.items[found[0]].name.casefold() != text.casefold() and candidates(run, text):
+        if found and embeddings.items[found[0]].name.casefold() != text.casefold() and exactly_named(run, text):
             found = []
     if len(found) > 1:
         matches = [Match(*embeddings.items[item][:3]) for item in found]
@@ -50,7 +51,7 @@ def find_item(run: Run, embeddings: Embeddings, space: str, text: str) -> int:
 
     id, name, type = run.graph.label(find_node(run, text))
     # Where a disease has no vector, the same condition may have one as a symptom or a side effect.
-    if found := held([id, *(run.graph.ids[node] for node in candidates(run, text))]):
+    if found := held([id, *(run.graph.ids[node] for node in exactly_named(run, text))]):
         return found[0]
     if type in CONDITION_TYPES:
         alike = [name.casefold() in item.name.casefold() for item in embeddings.items[:size]]

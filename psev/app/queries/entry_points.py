@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from psev.app.queries.parameters import Limit, NodeType, Offset
+from psev.app.queries.remembered import once_per_run
 from psev.app.queries.results import NodeLabel, Page, flat, page
 from psev.app.storage.run import Run
-from psev.core.identifiers import SIDE_EFFECT
+from psev.core.identifiers import CONDITION_TYPES, SIDE_EFFECT
 from psev.core.limits import DEFAULT_LIMIT
+
+BY_SIDE_EFFECT = "so drugs that cause it, and their targets, can rank high. `explain` shows when."
 
 
 @dataclass
@@ -53,4 +56,11 @@ def entry_point(run: Run, row: int) -> EntryPoint:
     if type == SIDE_EFFECT:
         how = "enters the graph only as" if stored.side_effect_only else "is taken here as"
         note = f"{name} {how} a side effect, so its top compounds tend to cause it, not treat it."
+    elif codes and codes[0] in _codes_of_side_effects(run) and type in CONDITION_TYPES:
+        note = f"Its codes also lead to a side effect, {BY_SIDE_EFFECT}"
     return EntryPoint(id, name, type, stored.patients, stored.weight_left_out, stored.side_effect_only, codes, note)
+
+
+@once_per_run
+def _codes_of_side_effects(run: Run) -> set[str]:
+    return {code for each in run.psevs.entry_points if run.graph.types[each.node] == SIDE_EFFECT for code in each.codes}

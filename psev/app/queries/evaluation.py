@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args
-from weakref import WeakKeyDictionary
 
 from psev.app.evaluation.figures import Experiment, Figure, Skipped
 from psev.app.evaluation.heatmap import LINKED_DISEASES, Picture
 from psev.app.evaluation.stored import Group, read_groups
 from psev.app.queries.parameters import About
+from psev.app.queries.remembered import once_per_run
 from psev.app.queries.results import Page, Result, check_choice, flat
 from psev.app.storage.run import Run
 from psev.core.errors import NotFoundError, TooLittleDataError
@@ -22,7 +22,6 @@ _CAVEATS = {
     "intact": "The links were in the graph that was walked, so enrichment shows recall and predicts nothing.",
     "deleted": "The disease-gene and disease-disease edges were deleted. `psev evaluate` gives the controls.",
 }
-_served_pictures: WeakKeyDictionary[Run, Picture] = WeakKeyDictionary()
 
 
 @dataclass
@@ -149,12 +148,11 @@ def heatmap(
     return Heatmap(run=run.id, notice=run.notice, edges=edges, caveat=_CAVEATS[edges], **vars(picture))
 
 
+@once_per_run
 def _served_picture(run: Run) -> Picture:
     from psev.app.evaluation.drawing import served_picture
 
-    if run not in _served_pictures:
-        try:
-            _served_pictures[run] = served_picture(run)
-        except TooLittleDataError as error:
-            raise NotFoundError(f"This run has no heatmap. {error.cause}", error.remedy) from None
-    return _served_pictures[run]
+    try:
+        return served_picture(run)
+    except TooLittleDataError as error:
+        raise NotFoundError(f"This run has no heatmap. {error.cause}", error.remedy) from None

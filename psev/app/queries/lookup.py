@@ -1,14 +1,13 @@
 """From what a user types (an id, a name, a gene symbol or an EHR code) to a node."""
 
+import re
 from collections.abc import Sequence
 
+from psev.app.queries.search import closest, tidy
 from psev.app.storage.run import Run
 from psev.core.codes import ICD10WHO, code_curie, nearest_listed, parse_code, system_of
-from psev.core.errors import AmbiguousError, Match, NotFoundError, QueryError
+from psev.core.errors import AmbiguousError, Match, NotFoundError
 from psev.core.identifiers import CONDITION_TYPES, hetionet_curie
-
-MAX_TEXT = 500
-_MATCHES = 5
 
 
 def find_node(run: Run, text: str) -> int:
@@ -33,7 +32,7 @@ def find_entry_point(run: Run, text: str) -> int:
     raise NotFoundError(
         f"{name} ({id}) has no PSEV: the records lead to it in fewer than {run.min_patients} patients, or none.",
         "Choose one of the entry points, or map more codes to this node.",
-        _closest(run, name, list(row_of)),
+        closest(run, name, list(row_of), may_be_misspelt=False),
     )
 
 
@@ -53,7 +52,7 @@ def find_codes(run: Run, text: str) -> list[str]:
     )
 
 
-def candidates(run: Run, text: str) -> list[int]:
+def exactly_named(run: Run, text: str) -> list[int]:
     """Every node that the text names exactly."""
     graph, text = run.graph, tidy(text)
     if (node := graph.position.get(text)) is not None:
@@ -67,14 +66,6 @@ def candidates(run: Run, text: str) -> list[int]:
     return list(dict.fromkeys([*named, *(node for node in linked if node is not None)]))
 
 
-def tidy(text: str) -> str:
-    if not isinstance(text, str):
-        raise QueryError(f"{text!r} is not text.", "Give an id, name or code in quotes: a code's zeros matter.")
-    if len(text) > MAX_TEXT:
-        raise QueryError(f"The text is over {MAX_TEXT} characters long.", "Give one id, name or code.")
-    return " ".join(text.split())
-
-
 def _meant(run: Run, text: str) -> list[int]:
     node = run.graph.position.get(text)
     if node is not None:
@@ -83,7 +74,7 @@ def _meant(run: Run, text: str) -> list[int]:
     codes = find_codes(run, text) if any(map(str.isdigit, text)) and " " not in text else []
     if len(codes) > 1 and len({run.codebook.links_of(code) for code in codes}) > 1:
         raise AmbiguousError(f"'{text}' is a code in several systems.", f"Write {' or '.join(codes)}.")
-    nodes = candidates(run, text)
+    nodes = exactly_named(run, text)
     if len({link.outcome for code in codes for link in run.codebook.links_of(code)} - {""}) > 1 and len(nodes) > 1:
         matches = [Match(*run.graph.label(node)) for node in nodes]
         raise AmbiguousError(f"'{text}' leads to other nodes when high than when low.", "Give the id of one.", matches)
@@ -91,7 +82,7 @@ def _meant(run: Run, text: str) -> list[int]:
         raise NotFoundError(
             f"The code {codes[0]} maps to no node.",
             "Link it in an SSSOM file under [mapping], or name a node.",
-            _closest(run, run.codebook.descriptions.get(codes[0], ""), list(run.psevs.row_of)),
+            closest(run, run.codebook.descriptions.get(codes[0], ""), list(run.psevs.row_of), may_be_misspelt=False),
         )
     return nodes
 
@@ -115,38 +106,8 @@ def _only(run: Run, text: str, nodes: list[int]) -> int:
 
 def _unknown(run: Run, text: str, among: Sequence[int]) -> NotFoundError:
     remedy = "Give a node's id, its whole name, a gene symbol or an EHR code such as ICD10CM:E11.9."
-    return NotFoundError(f"No node is known as '{text}'.", remedy, _closest(run, text, among))
-
-
-def _closest(run: Run, text: str, among: Sequence[int]) -> list[Match]:
-    """Names that the text abbreviates or is part of come first, then those spelt most like it."""
-    from rapidfuzz import fuzz, process
-
-    graph, text, allowed = run.graph, tidy(text).casefold(), set(among)
-    spelling = [graph.ids[node].casefold() if ":" in text else graph.lower_names[node] for node in among]
-    alike = process.extract(text, spelling, scorer=fuzz.ratio, limit=_MATCHES, score_cutoff=60)
-    holding = [node for node in containing(run, text) if node in allowed] if text else []
-    abbreviated = [node for node in run.psevs.row_of if len(text) > 1 and _initials(graph.lower_names[node]) == text]
-    nodes = dict.fromkeys([*abbreviated, *holding[: _MATCHES - 1], *(among[index] for _, _, index in alike)])
-    return [Match(*graph.label(node)) for node in list(nodes)[:_MATCHES]]
-
-
-def _initials(name: str) -> str:
-    return "".join(word[0] for word in name.split())
-
-
-def containing(run: Run, text: str) -> list[int]:
-    """The nodes whose names hold every word, and the entry points whose codes' descriptions do; best first."""
-    names, psevs, text = run.graph.lower_names, run.psevs, tidy(text).casefold()
-    descriptions = run.codebook.descriptions
-    texts = [*enumerate(names)]
-    texts += [(each.node, descriptions.get(code, "").casefold()) for each in psevs.entry_points for code in each.codes]
-    for word in set(text.split()):
-        texts = [(node, words) for node, words in texts if word in words]
-
-    def merit(node: int) -> tuple[object, ...]:
-        name = names[node]
-        patients = psevs.entry_points[psevs.row_of[node]].patients if node in psevs.row_of else 0
-        return name != text, not patients, not name.startswith(text), text not in name, -patients, len(name), node
-
-    return sorted({node for node, _ in texts}, key=merit)
+    if re.search(r"(\d|\*) +(and|or|not) +[a-z]?\d|\* +(and|or|not) ", text, re.IGNORECASE):
+        remedy = """A cohort joins criteria as JSON: {"all": ["E11*", "I10"]}, or the same with "any"."""
+    elif text.rstrip().endswith("*"):
+        remedy = "A prefix names a group of patients, not one node: ask `cohort` about it."
+    return NotFoundError(f"No node is known as '{text}'.", remedy, closest(run, text, among))

@@ -1,9 +1,7 @@
 """Embeddings in two dimensions."""
 
 from dataclasses import dataclass, replace
-from threading import Lock
 from typing import Annotated, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,6 +11,7 @@ from psev.app.queries.chapters import chapter_of
 from psev.app.queries.embedded_lookup import items_of_type
 from psev.app.queries.neighbours import SPACES, InSpace, Space, entry_points_of_type
 from psev.app.queries.parameters import About, Limit, Offset
+from psev.app.queries.remembered import once_per_run
 from psev.app.queries.results import NodeLabel, Page, check_choice, page
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats, Ints
@@ -42,10 +41,6 @@ class _Drawn(NamedTuple):
     points: list[Point]  # in that order
 
 
-_drawn: WeakKeyDictionary[Run, dict[str, _Drawn]] = WeakKeyDictionary()
-_drawing = Lock()
-
-
 def embedding_map(
     run: Run,
     *,
@@ -59,14 +54,16 @@ def embedding_map(
     shown, type = page(limit, offset), type or "all"
     is_psev = space == "psev"
     wanted = entry_points_of_type(run, type) if is_psev else items_of_type(embeddings_of(run, space), space, type)
-    with _drawing:
-        if space not in (maps := _drawn.setdefault(run, {})):
-            # BLAS's own split among threads would move last digits, which t-SNE blows up.
-            with threadpool_limits(1, "blas"):
-                maps[space] = _draw_psevs(run) if is_psev else _draw_embeddings(run, space)
-    order, points = maps[space]
+    order, points = _draw(run, space)
     kept = np.flatnonzero(wanted[order])
     return Map(run.id, run.notice, len(kept), space, [replace(points[place]) for place in kept[shown].tolist()])
+
+
+@once_per_run
+def _draw(run: Run, space: Space) -> _Drawn:
+    # BLAS's own split among threads would move last digits, which t-SNE blows up.
+    with threadpool_limits(1, "blas"):
+        return _draw_psevs(run) if space == "psev" else _draw_embeddings(run, space)
 
 
 def _draw_psevs(run: Run) -> _Drawn:

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from psev.app.queries.entry_points import EntryPoint, entry_point
-from psev.app.queries.lookup import candidates, containing, find_node
+from psev.app.queries.lookup import exactly_named, find_node
 from psev.app.queries.parameters import About, Limit, NodeText, NodeType, Offset
 from psev.app.queries.paths import Edge
 from psev.app.queries.results import Documented, NodeLabel, Page, Result, flat, page
+from psev.app.queries.search import behind_codes, containing
 from psev.app.storage.run import Run
 from psev.core.graph import Evidence
 from psev.core.limits import DEFAULT_LIMIT
@@ -28,6 +29,12 @@ class FoundNode(NodeLabel):
 @dataclass
 class Nodes(Page):
     items: list[FoundNode]
+
+    def remarks(self) -> list[str]:
+        advice = (
+            "Try fewer or other words: drugs have their international names, and results names like Hyperglycaemia."
+        )
+        return [] if self.total else [f"No node matches. {advice}"]
 
 
 @dataclass
@@ -83,11 +90,15 @@ def nodes(
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> Nodes:
-    """Search by id, code or part of a name. With no `q`, every node, in the order of a vector."""
+    """Search by id, code or part of a name; failing that, by words of a code's description.
+
+    With no `q`, every node, in the order of a vector.
+    """
     span = run.graph.span(type)
     found: Sequence[int] = range(span.start, span.stop)
     if q.strip():
-        found = [node for node in dict.fromkeys([*candidates(run, q), *containing(run, q)]) if node in found]
+        named = [node for node in dict.fromkeys([*exactly_named(run, q), *containing(run, q)]) if node in found]
+        found = named or [node for node in behind_codes(run, q) if node in found]
     return Nodes(run.id, run.notice, len(found), [found_node(run, node) for node in found[page(limit, offset)]])
 
 

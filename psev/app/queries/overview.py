@@ -64,9 +64,9 @@ def _methods(run: Run) -> Iterator[str]:
         f"with {len(graph.ids):,} nodes and "
         f"{len(graph.adjacency.neighbours) // 2:,} linked pairs."
     )
+    yield f"Of such rows, {reach.rows.text} reached a node."
     if any("GWAS Catalog" in relation.sources and relation.type.startswith("GWAS") for relation in graph.relations):
         yield f"The graph includes disease-gene edges from the GWAS Catalog, at p ≤ {settings['gwas']['p']:g}."
-    yield f"Of such rows, {reach.rows.text} reached a node."
     yield (
         f"Each of the {walk['entry_points']:,} nodes that at least {least} patients reach (entry points) was given a "
         f"PSEV (Nelson et al. 2019): a random walk on the undirected graph that restarts, with probability "

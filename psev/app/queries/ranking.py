@@ -19,6 +19,7 @@ from psev.engine.psev.scores import best, places_in_groups, ranks_of
 
 Score = Literal["z", "value"]
 _SCORES = get_args(Score)
+FEW_ENTRY_POINTS = 100
 
 
 @dataclass
@@ -39,6 +40,8 @@ class RankedNode(NodeLabel):
 class Ranking(Page):
     query: EntryPoint
     score: Score
+    caution: str | None
+    """Why this run's order deserves less trust than usual."""
     items: list[RankedNode]
 
     def remarks(self) -> list[str]:
@@ -46,7 +49,8 @@ class Ranking(Page):
         unlinked = any(item.type == "Gene" and not item.links for item in self.items)
         return [
             *self.query.remarks(),
-            *["Each node's rank is among those of its own type."] * mixed,
+            *filter(None, [self.caution]),
+            *["Each node's rank is among those of its own type. Give a `type`, such as Gene, to keep one."] * mixed,
             *["A high z is no prediction of a new link; `psev candidates` ranks genes for that."] * unlinked,
         ]
 
@@ -107,7 +111,17 @@ def rank(
             *(column.tolist() for column in columns), graph.links(query, nodes), strict=True
         )
     ]
-    return Ranking(run.id, run.notice, total, entry_point(run, row), score, items)
+    return Ranking(run.id, run.notice, total, entry_point(run, row), score, _caution(run, score), items)
+
+
+def _caution(run: Run, score: Score) -> str | None:
+    count = len(run.psevs.nodes)
+    if score != "z" or count >= FEW_ENTRY_POINTS:
+        return None
+    return (
+        f"This run has only {count} entry points, so no z can pass {(count - 1) ** 0.5:.1f}, and many come close. "
+        "Their order can change with a few patients; `cohort` gives effects and intervals."
+    )
 
 
 def vector(run: Run, node: NodeText, *, score: Score = "value") -> Vector:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, get_args, get_type_hints
 
 import orjson
 
+from psev.app.queries.text import as_text
 from psev.core.errors import QueryError
 from psev.core.limits import MAX_LIMIT
 
@@ -67,6 +68,9 @@ class Result(Documented):
         from psev.app.figures import figure_named
 
         return figure_named(self, figure).to_plotly()
+
+    def __str__(self) -> str:
+        return as_text(self, "see `limit` and `offset`")
 
     def _repr_html_(self) -> str:
         """What a notebook shows."""

@@ -26,6 +26,14 @@ class Layout:
 
     def current_run(self) -> str:
         id = self.runs.current_id()
+        if id is None and not (self.workspace / "psev.toml").exists():
+            inside = next(self.workspace.glob("*/psev.toml"), None)
+            remedy = (
+                f"Go into {inside.parent.name}, or name" if inside else "Start one with `psev init EXTRACT`, or name"
+            )
+            raise NotBuiltError(
+                f"{self.workspace} is no workspace: it has no psev.toml.", f"{remedy} one with --workspace."
+            )
         if id is None:
             remedy = "Run `psev load` and `psev build` there, choose another --workspace, or try `psev demo`."
             raise NotBuiltError(f"Nothing has been built in {self.workspace}.", remedy)

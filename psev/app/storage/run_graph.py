@@ -83,11 +83,12 @@ class RunGraph:
         return np.repeat(np.arange(len(self.spans)), [span.stop - span.start for span in self.spans.values()])
 
     def node_type(self, text: str) -> str:
-        """The node type that a user means by `gene`, `genes` or `side effect`."""
+        """The node type that a user means by `gene`, `genes`, `side effect` or `drug`."""
         if text in self.spans:
             return text
+        wanted = "compound" if fold(text) in ("drug", "drugs") else fold(text)
         for type in self.spans:
-            if fold(text) in (fold(type), f"{fold(type)}s", f"{fold(type)}es"):
+            if wanted in (fold(type), f"{fold(type)}s", f"{fold(type)}es"):
                 return type
         remedy = f"{did_you_mean(text, self.spans)}The types are: {', '.join(self.spans)}."
         raise QueryError(f"No node has the type '{text}'.", remedy)

@@ -8,7 +8,8 @@ from scipy.sparse import diags_array, vstack
 
 from psev.app.models.candidates.associations import is_association
 from psev.app.models.candidates.stored import CandidateModel
-from psev.app.queries.lookup import find_codes, find_recorded_node, tidy
+from psev.app.queries.lookup import find_codes, find_recorded_node
+from psev.app.queries.search import tidy
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Ints
 from psev.core.codes import code_curie, domain_of, parse_code, system_of

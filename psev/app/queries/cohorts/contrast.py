@@ -42,7 +42,7 @@ class CohortCount(Result):
         return self.cohort.tables("cohort")
 
     def remarks(self) -> list[str]:
-        return self.notes
+        return self.notes + self.cohort.remarks()
 
 
 @dataclass
@@ -88,7 +88,8 @@ class CohortRanking(Page):
         return [*self.cohort.tables("cohort"), *versus, items]
 
     def remarks(self) -> list[str]:
-        return self.notes + ([f"{self.enrichment}"] if self.enrichment else [])
+        hidden = self.cohort.remarks() or (self.versus.remarks() if self.versus else [])
+        return self.notes + hidden + ([f"{self.enrichment}"] if self.enrichment else [])
 
 
 @dataclass
@@ -99,8 +100,12 @@ class CohortExplanation(Shares):
     defining: list[NodeLabel]
     notes: list[str]
 
+    def tables(self) -> list[list[dict[str, Any]]]:
+        renamed = {"population_weight": "versus_weight"} if self.versus else {}
+        return [[{renamed.get(name, name): cell for name, cell in row.items()} for row in self.rows()]]
+
     def remarks(self) -> list[str]:
-        others = self.versus.definition if self.versus else "all patients"
+        others = f"the second cohort ({self.versus.definition})" if self.versus else "all patients"
         return [f"{self.cohort.definition}: {self.patients:,} patients.", *self.notes, self.summary(others)]
 
 

@@ -34,6 +34,10 @@ class Described(Documented):
     """In whole years, at each person's latest record."""
     sex: list[Tally]
 
+    def remarks(self) -> list[str]:
+        is_hidden = any(each.patients is None for each in (*self.attrition, *self.age, *self.sex))
+        return ["A hidden count is small, or would give a small one away."] * is_hidden
+
     def tables(self, name: str) -> list[list[dict[str, Any]]]:
         of = {f"{name}: step": self.attrition, "age": self.age, "sex": self.sex}
         return [
