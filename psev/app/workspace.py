@@ -212,7 +212,10 @@ class Workspace(Queries):
             self._settings()
 
     def _compile(self, progress: Progress) -> None:
+        from psev.app.operations.kernels import compile_kernels
+
         with progress.stage("Readying the queries"):
+            compile_kernels()
             self.warm_up()
 
     def _settings(self) -> "Settings":

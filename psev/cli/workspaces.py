@@ -41,10 +41,11 @@ def demo(
 
     folder = workspace or Path(f"psev-demo-{name}")
     write_demo(name, folder, neo4j, progress=Bars(), announce=say)
-    load(folder)
-    build(folder)
-    show(psev.Workspace(folder).rank(_FIRST_CONDITION, type="Gene", limit=10), "table")
-    say(f"\nAsk why: psev explain '{_FIRST_CONDITION}' FTO --workspace {shlex.quote(str(folder))}")
+    opened = psev.Workspace(folder)
+    say(str(opened.load(progress=Bars())))
+    say(str(opened.build(progress=Bars())))
+    show(opened.rank(_FIRST_CONDITION, type="Gene", limit=10), "table")
+    say(f"\nAsk why: psev explain '{_FIRST_CONDITION}' FTO{_option_for(folder)}")
     if serving:
         serve(folder, host, port)
 
@@ -78,7 +79,7 @@ def init(
     from psev.app.init import init
 
     say(str(init(path, workspace)))
-    option = "" if workspace == HERE else f" --workspace {shlex.quote(str(workspace))}"
+    option = _option_for(workspace)
     say(f"Read it, then run `psev load{option}` and `psev build{option}`.")
 
 
@@ -89,12 +90,14 @@ def load(
 ) -> None:
     """Read the inputs into the graph store and the patient tables."""
     say(str(psev.Workspace(workspace).load(progress=Bars(), force=force)))
+    say(f"Next: `psev build{_option_for(workspace)}`.")
 
 
 @commands.command()
 def build(workspace: WorkspaceFolder = HERE, threads: Threads = None, allow_drop: AllowDrop = False) -> None:
     """Make a new current run from what was loaded."""
     say(str(psev.Workspace(workspace).build(progress=Bars(), threads=threads, allow_drop=allow_drop)))
+    say(f"Next: `psev coverage{_option_for(workspace)}` shows what was mapped, and `psev serve` the explorer.")
 
 
 @commands.command()
@@ -136,3 +139,7 @@ def serve(
         access_log=access_log,
         announce=lambda link: say(f"Serving at {link} (Ctrl+C stops it)"),
     )
+
+
+def _option_for(workspace: Path) -> str:
+    return "" if workspace == HERE else f" --workspace {shlex.quote(str(workspace))}"

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, hypergeom
 
 from benchmarks.calibration import alarms, draws
 from psev.app.cohorts.selection import Selector
 from psev.core.cohorts import Has
 from psev.engine.cohorts.comparison import Null, q_values
-from psev.engine.cohorts.enrichment import binomial, degree_matched
+from psev.engine.cohorts.enrichment import binomial, degree_matched, hypergeometric
 from psev.engine.cohorts.signatures import moments
 from psev.engine.cohorts.strata import LEAST_IN_STRATUM, Strata, comparable
 
@@ -93,3 +93,9 @@ def test_a_planted_signal_is_found_on_nhds(nhds_demo):
     result = nhds_demo.cohort({"people": list(map(str, people))}, type="Disease", gene_set=gene_set)
     assert (result.items[0].name, result.items[0].q < 0.001) == ("multiple sclerosis", True)
     assert result.enrichment.p_by_degree < 1e-6
+
+
+@pytest.mark.parametrize(("size", "marked", "drawn"), [(10, 7, 8), (5, 5, 5), (420, 3, 40), (20_945, 500, 300)])
+def test_hypergeometric_chances_are_scipys(size, marked, drawn):
+    expected = hypergeom.pmf(np.arange(min(marked, drawn) + 1), size, marked, drawn)
+    assert hypergeometric(size, marked, drawn) == pytest.approx(expected, rel=1e-8, abs=1e-290)

@@ -1,6 +1,9 @@
 """The small mistakes of a newcomer get the next step."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -37,7 +40,7 @@ def test_an_empty_answer_says_so(clinic):
 
 
 def test_a_node_is_found_by_the_description_of_its_code(nhds):
-    assert "brucellosis" in [node.name.casefold() for node in nhds.nodes("brucella melitensis").items]
+    assert "Gout" in [node.name.title() for node in nhds.nodes("lead-induced chronic gout, left knee").items]
 
 
 def test_a_printed_result_is_the_commands_table(clinic):
@@ -49,8 +52,8 @@ def test_a_printed_result_is_the_commands_table(clinic):
 def test_few_entry_points_bound_z_and_get_a_caution(clinic, nhds):
     ranking, count = clinic.rank("DOID:1"), clinic.entry_points().total
     assert ranking.items[0].z <= (count - 1) ** 0.5 + 1e-5
-    assert f"only {count} entry points" in ranking.caution
-    assert nhds.rank("asthma").caution is None
+    assert f"only {count} entry points" in ranking.query.note
+    assert "entry points" not in nhds.rank("asthma").query.note
 
 
 def test_a_disease_that_is_also_a_side_effect_says_so(nhds):
@@ -81,3 +84,21 @@ def test_a_body_is_json_whatever_it_is_called(clinic):
 
 def test_a_commands_name_leads_to_its_route(clinic):
     assert "`psev rank` is /v1/psev/{id}." in client_of(clinic).get("/v1/rank/DOID:1").json()["detail"]
+
+
+def test_a_notebook_saves_no_whole_vector(nhds):
+    signature = nhds.signature(["ICD9CM:250.00"])
+    assert len(signature._repr_mimebundle_()["text/plain"]) < 1000 < len(signature.values)
+
+
+def test_kernels_run_with_nowhere_to_cache_them(tmp_path):
+    script = tmp_path / "kernel.py"
+    script.write_text(
+        "from psev.engine.compiled import compiled\n@compiled\ndef twice(x): return 2 * x\nprint(twice(4))"
+    )
+    # No user can make a folder where a file is.
+    (tmp_path / "__pycache__").touch()
+    homeless = os.environ | dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(script))
+    done = subprocess.run([sys.executable, script], env=homeless, capture_output=True, text=True)
+    assert done.stdout == "8\n"
+    assert "Set NUMBA_CACHE_DIR" in done.stderr

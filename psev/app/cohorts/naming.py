@@ -14,7 +14,18 @@ from psev.app.storage import files
 from psev.app.storage.records import FOLDER
 from psev.app.storage.run import Run
 from psev.core.codebook import CodeBook
-from psev.core.codes import BMI, DRUG_NAME, ICD9CM, ICD_SYSTEMS, OMOP, code_curie, parse_code, system_name, system_of
+from psev.core.codes import (
+    BMI,
+    DRUG_NAME,
+    ICD9CM,
+    ICD10CM,
+    ICD_SYSTEMS,
+    OMOP,
+    code_curie,
+    parse_code,
+    system_name,
+    system_of,
+)
 from psev.core.errors import AmbiguousError, Match, NotFoundError, QueryError
 from psev.core.identifiers import CONDITION_TYPES
 
@@ -157,7 +168,10 @@ class Namer:
         known = [each for each in known if system_of(each) in ICD_SYSTEMS] or known
         if len(known) > 1:
             raise AmbiguousError(f"'{text}' starts codes of several systems.", f"Write {' or '.join(known)}.")
-        prefix = (known or prefixes)[0]
+        # What no record or vocabulary starts with is most likely a diagnosis of a system that the records lack.
+        diagnoses = [each for each in prefixes if colon or system_of(each) in ICD_SYSTEMS]
+        likely = ICD9CM if start[:1].isdigit() else ICD10CM
+        prefix = (known or diagnoses or [f"{likely}:{_dotted(likely, start)}*"])[0]
         return Named(prefix, self._checked(prefix, list(self._records.kinds_from(prefix[:-1]))))
 
     def _range(self, system: str | None, first: str, last: str) -> Named:

@@ -17,6 +17,7 @@ from psev.core.privacy import shown_count
 from psev.core.results import plain_unit
 
 EPOCH = date(1970, 1, 1)
+_ADD_IT = "Add the extract's table of people, or name the column under [[ehr]], and load again."
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ class Selector:
                 return Selection(f"{criterion.attribute}{_bounds_text(criterion)}", _within(values, criterion))
             case Attribute():
                 if not self._records.sex.any():
-                    raise QueryError("The records give nobody's sex.", "Name its column under [[ehr]], and load again.")
+                    raise QueryError("The records give nobody's sex.", _ADD_IT)
                 return Selection(f"sex is {criterion.sex}", self._records.sex == SEXES.index(str(criterion.sex)))
             case People():
                 return self._people(criterion.people, criterion.dates, "in a list of people")
@@ -87,7 +88,7 @@ class Selector:
         if name == "record_size":
             return self._records.record_size.astype(float)
         if np.isnan(self._records.age).all():
-            raise QueryError("The records give nobody's age.", "Name its column under [[ehr]], and load again.")
+            raise QueryError("The records give nobody's age.", _ADD_IT)
         # Somebody of 64.7 is 64, and meets `max: 64`.
         years: Floats = np.floor(self._records.age)
         return years

@@ -20,6 +20,7 @@ _SSSOM_HEAD = """\
 # comment: >-
 #   Every code that enough patients have, the unmapped first. Fill in, change or clear object_id,
 #   and add this file to `files` under [mapping]. A code whose rows you leave as they are keeps its links.
+#   An object_id is a standard code such as LOINC:4548-4, or a node's id, which `psev nodes NAME` finds.
 """
 
 

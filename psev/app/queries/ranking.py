@@ -40,8 +40,6 @@ class RankedNode(NodeLabel):
 class Ranking(Page):
     query: EntryPoint
     score: Score
-    caution: str | None
-    """Why this run's order deserves less trust than usual."""
     items: list[RankedNode]
 
     def remarks(self) -> list[str]:
@@ -49,7 +47,6 @@ class Ranking(Page):
         unlinked = any(item.type == "Gene" and not item.links for item in self.items)
         return [
             *self.query.remarks(),
-            *filter(None, [self.caution]),
             *["Each node's rank is among those of its own type. Give a `type`, such as Gene, to keep one."] * mixed,
             *["A high z is no prediction of a new link; `psev candidates` ranks genes for that."] * unlinked,
         ]
@@ -111,13 +108,13 @@ def rank(
             *(column.tolist() for column in columns), graph.links(query, nodes), strict=True
         )
     ]
-    return Ranking(run.id, run.notice, total, entry_point(run, row), score, _caution(run, score), items)
+    described = entry_point(run, row)
+    if score == "z" and len(psevs.nodes) < FEW_ENTRY_POINTS:
+        described.note = " ".join(filter(None, [described.note, _caution(len(psevs.nodes))]))
+    return Ranking(run.id, run.notice, total, described, score, items)
 
 
-def _caution(run: Run, score: Score) -> str | None:
-    count = len(run.psevs.nodes)
-    if score != "z" or count >= FEW_ENTRY_POINTS:
-        return None
+def _caution(count: int) -> str:
     return (
         f"This run has only {count} entry points, so no z can pass {(count - 1) ** 0.5:.1f}, and many come close. "
         "Their order can change with a few patients; `cohort` gives effects and intervals."

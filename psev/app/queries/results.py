@@ -78,6 +78,10 @@ class Result(Documented):
 
         return as_html(self)
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Beside that, a notebook would save the whole `repr` unseen, which can be a patient's vector."""
+        return {"text/plain": repr(self.to_pandas())}
+
     def to_json(self) -> bytes:
         return orjson.dumps(self, option=orjson.OPT_SERIALIZE_NUMPY)
 

@@ -68,7 +68,7 @@ class Genes:
         self._top = min(given.top or int(self._is_in.sum()), len(self._is_in))
 
     def among_top(self, scores: Floats, defining: Sequence[int]) -> Enrichment:
-        from psev.engine.cohorts.enrichment import binomial, degree_matched  # scipy.stats is slow to import.
+        from psev.engine.cohorts.enrichment import binomial, degree_matched  # SciPy is slow to import.
 
         top = best(scores, self._top, self._graph.id_order[self.span])
         in_top = np.isin(np.arange(len(scores)), top)
