@@ -12,7 +12,7 @@ from psev import Workspace
 from psev.app.cohorts.groups import Association, Walkers
 from psev.app.cohorts.selection import Selector
 from psev.core.arrays import Ints
-from psev.core.cohorts import ADJUSTMENTS, Adjustment
+from psev.core.comparisons import ADJUSTMENTS, Adjustment
 
 COHORTS = 200
 SIZES = (20, 200, 2000)

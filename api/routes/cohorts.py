@@ -10,11 +10,14 @@ from psev.api.access import require_analyst
 from psev.api.parameters import reply, workspace
 from psev.api.strict_route import StrictRoute
 from psev.app.cohorts.arguments import from_json
-from psev.app.queries.cohorts.contrast import CohortCount, CohortExplanation, CohortRanking, CohortScore
+from psev.app.queries.cohorts.contrast import CohortRanking, CohortScore
+from psev.app.queries.cohorts.count import CohortCount
+from psev.app.queries.cohorts.explanation import CohortExplanation
 from psev.app.queries.cohorts.signatures import Signature
 from psev.app.queries.cohorts.trends import Trend, TrendScore
 from psev.app.queries.ranking import Score
-from psev.core.cohorts import ADJUSTMENTS, Adjust, Cohort, GeneSet, Variable
+from psev.core.cohorts import Cohort
+from psev.core.comparisons import ADJUSTMENTS, Adjust, GeneSet, Variable
 from psev.core.histories import History
 from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_LIMIT, DEFAULT_PATHS_EACH
 from psev.core.sections import Section

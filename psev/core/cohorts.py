@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     BeforeValidator,
@@ -54,8 +54,6 @@ Sex = Annotated[
 ]
 Definition = str | Mapping[str, Any] | Section
 """What a Python caller gives."""
-Adjustment = Literal["record_size", "age", "sex"]
-ADJUSTMENTS: tuple[Adjustment, ...] = get_args(Adjustment)
 _KEYS = ("all", "any", "not", "has", "value", "attribute", "people", "table")
 _OTHER_WORDS = {"and": "all", "or": "any", "code": "has", "codes": "has", "lab": "value"}
 
@@ -216,7 +214,7 @@ Criterion = Annotated[
 ]
 
 
-def _within_limits(given: Any) -> Any:
+def within_limits(given: Any) -> Any:
     """Level by level, before anything recurses into it."""
     level, criteria, codes = [given], 0, 0
     for _ in range(MAX_COHORT_DEPTH):
@@ -246,55 +244,11 @@ def _check_order(section: Section, first: str, last: str) -> None:
         raise ValueError(f"`{first}` is past `{last}`")
 
 
-class GeneSet(Section):
-    genes: Annotated[list[str], Field(min_length=1, max_length=MAX_CODES)] | None = None
-    """Symbols or ids."""
-    trait: Annotated[str, Field(max_length=500)] | None = None
-    """Or a trait of the GWAS Catalog, by name or EFO id."""
-    direction: Literal["increase", "decrease"] | None = None
-    top: Annotated[int, Field(ge=1)] | None = None
-    """How many top genes to look among. Default: as many as the set has."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _take_bare_list(cls, given: Any) -> Any:
-        return {"genes": given} if isinstance(given, list) else given
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if (self.genes is None) == (self.trait is None) or (self.direction and self.genes):
-            raise ValueError("give `genes`, or a `trait` with or without a `direction`")
-        return self
-
-
-def _variable(given: Any) -> Any:
-    name = given.get("attribute") if isinstance(given, dict) and len(given) == 1 else given
-    if isinstance(name, str) and name.lower() in ("age", "record_size"):
-        return name.lower()
-    if name == "sex":
-        raise ValueError("a variable is a measurement, age or record_size. Compare the sexes as two cohorts")
-    return {"value": given} if isinstance(given, str) else given
-
-
-def _adjustments(given: Any) -> Any:
-    return [name for name in re.findall(r"\w+", given.lower()) if name != "none"] if isinstance(given, str) else given
-
-
-Adjust = Annotated[tuple[Adjustment, ...], BeforeValidator(_adjustments)]
-Cohort = Annotated[Criterion, BeforeValidator(_within_limits)]
-Variable = Annotated[
-    Annotated[Literal["age", "record_size"], Tag("(attribute)")] | Annotated[Measure, Tag("(value)")],
-    Discriminator(lambda given: "(attribute)" if isinstance(given, str) else "(value)"),
-    BeforeValidator(_within_limits),
-    BeforeValidator(_variable),
-]
+Cohort = Annotated[Criterion, BeforeValidator(within_limits)]
 for _model in (Window, Has, Measure, Value, All, AnyOf, Not):
     _model.model_rebuild()
 COHORT: TypeAdapter[Criterion] = TypeAdapter(Cohort)
-INDEX: TypeAdapter[date | Criterion] = TypeAdapter(Annotated[Index, BeforeValidator(_within_limits)])
-VARIABLE: TypeAdapter[Literal["age", "record_size"] | Measure] = TypeAdapter(Variable)
-ADJUST: TypeAdapter[tuple[Adjustment, ...]] = TypeAdapter(Adjust)
-GENE_SET = TypeAdapter(GeneSet)
+INDEX: TypeAdapter[date | Criterion] = TypeAdapter(Annotated[Index, BeforeValidator(within_limits)])
 
 
 def parsed(kind: TypeAdapter[Parsed], given: object, name: str = "cohort") -> Parsed:

@@ -13,7 +13,7 @@ from psev.app.queries.entry_points import BY_SIDE_EFFECT
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats, Ints
 from psev.core.codebook import NORMAL, UNJUDGED
-from psev.core.cohorts import ADJUSTMENTS, Adjustment
+from psev.core.comparisons import ADJUSTMENTS, Adjustment
 from psev.core.identifiers import SIDE_EFFECT
 from psev.core.privacy import shown_count
 from psev.engine.cohorts.comparison import Moments, Null, q_values

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 from psev.app.figures.plot import BAR, MUTED, Json, Plot, hover, layout, named_rows, titled
 from psev.app.figures.words import edge_in_words, type_in_words
 from psev.app.queries.candidates import Candidates
-from psev.app.queries.cohorts.contrast import CohortCount
+from psev.app.queries.cohorts.count import CohortCount
 from psev.app.queries.cohorts.signatures import Signature
 from psev.app.queries.embedded import EmbeddedNeighbours
 from psev.app.queries.entry_points import EntryPoints

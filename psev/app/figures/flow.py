@@ -8,7 +8,7 @@ from statistics import fmean
 from psev.app.figures import plot
 from psev.app.figures.plot import HIDDEN_AXIS, INK, MUTED, Json, Plot, label, note
 from psev.app.figures.words import edge_in_words, type_in_words
-from psev.app.queries.cohorts.contrast import CohortExplanation
+from psev.app.queries.cohorts.explanation import CohortExplanation
 from psev.app.queries.explanation import Explanation, Shares
 from psev.app.queries.paths import Path, Paths, Step
 from psev.app.queries.results import NodeLabel

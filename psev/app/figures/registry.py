@@ -7,7 +7,9 @@ from psev.app.figures import bars, coverage, evaluation, flow, heatmap, maps, ne
 from psev.app.figures.plot import Plot
 from psev.app.models.markers.results import MarkerStudy
 from psev.app.queries.candidates import Candidates
-from psev.app.queries.cohorts.contrast import CohortCount, CohortExplanation, CohortRanking
+from psev.app.queries.cohorts.contrast import CohortRanking
+from psev.app.queries.cohorts.count import CohortCount
+from psev.app.queries.cohorts.explanation import CohortExplanation
 from psev.app.queries.cohorts.signatures import Signature
 from psev.app.queries.cohorts.trends import Trend
 from psev.app.queries.coverage import Coverage

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
         paths,
         ranking,
     )
-    from psev.app.queries.cohorts import contrast, signatures, trends  # noqa: F401
+    from psev.app.queries.cohorts import contrast, count, signatures, trends  # noqa: F401
+    from psev.app.queries.cohorts import explanation as cohort_explanation  # noqa: F401
 
 
 class Queries:
@@ -51,8 +52,8 @@ class Queries:
     sssom = Query(lambda: queries.coverage.sssom)
     markers = Query(lambda: queries.markers.markers)
     cohort = Query(lambda: queries.cohorts.contrast.cohort)
-    count_cohort = Query(lambda: queries.cohorts.contrast.count_cohort)
-    explain_cohort = Query(lambda: queries.cohorts.contrast.explain_cohort)
+    count_cohort = Query(lambda: queries.cohorts.count.count_cohort)
+    explain_cohort = Query(lambda: queries.cohorts.explanation.explain_cohort)
     trend = Query(lambda: queries.cohorts.trends.trend)
     signature = Query(lambda: queries.cohorts.signatures.signature)
     signatures = Query(lambda: queries.cohorts.signatures.signatures)

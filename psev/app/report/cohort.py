@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from psev.app.figures.words import plural
 from psev.app.queries.cohorts import contrast
 from psev.app.queries.cohorts.description import Described
+from psev.app.queries.cohorts.explanation import explain_cohort
 from psev.app.queries.overview import overview
 from psev.app.report.caveats import CAVEATS
 from psev.app.report.markup import tag
@@ -30,7 +31,7 @@ def of_cohort(run: Run, cohort: Definition, versus: Definition | None) -> Iterat
     yield card("How to read the results", *remarks(CAVEATS["score"], *result.notes))
     drawn = list(figures(result, "volcano"))
     for top in result.items[:1]:
-        drawn += figures(contrast.explain_cohort(run, cohort, top.id, versus=versus, limit=CARRIERS))
+        drawn += figures(explain_cohort(run, cohort, top.id, versus=versus, limit=CARRIERS))
     yield card(f"Top {plural(first)}", table("cohort", result.items[:ROWS]), *drawn)
     for type in others:
         yield card(f"Top {plural(type)}", table("cohort", ranked(type, ROWS).items))

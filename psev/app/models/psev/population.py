@@ -7,7 +7,7 @@ from psev.app.models.cohorts import FOLDER, Patients, Population, entry_points_o
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.records.grouping import grouped_parts
 from psev.app.storage.versions import Draft
-from psev.core.cohorts import ADJUSTMENTS
+from psev.core.comparisons import ADJUSTMENTS
 from psev.engine.cohorts.signatures import moments
 from psev.engine.cohorts.strata import Strata
 

@@ -6,20 +6,17 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
-from psev.app.cohorts.selection import Selection, Selector
-from psev.app.queries.cohorts.description import Described, describe
+from psev.app.queries.cohorts.description import Described
 from psev.app.queries.cohorts.gene_sets import Enrichment, Genes
-from psev.app.queries.explanation import Shares, shares_of
-from psev.app.queries.lookup import find_node
-from psev.app.queries.paths import PathFinder
+from psev.app.queries.cohorts.sides import Sides
 from psev.app.queries.ranking import links_to_any, ranked_page, ranks_within_type
-from psev.app.queries.results import NodeLabel, Page, Result, check_choice, check_range, flat, page
+from psev.app.queries.results import NodeLabel, Page, check_choice, check_range, page
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats, Ints
-from psev.core.cohorts import ADJUST, ADJUSTMENTS, COHORT, GENE_SET, Adjustment, Definition, parsed
+from psev.core.cohorts import Definition, parsed
+from psev.core.comparisons import ADJUST, ADJUSTMENTS, GENE_SET, Adjustment
 from psev.core.errors import QueryError
-from psev.core.limits import DEFAULT_CARRIERS, DEFAULT_LIMIT, DEFAULT_PATHS_EACH, MAX_INTERVALS
-from psev.core.privacy import shown_count
+from psev.core.limits import DEFAULT_LIMIT, MAX_INTERVALS
 
 if TYPE_CHECKING:
     from psev.app.cohorts.groups import Association
@@ -27,22 +24,6 @@ if TYPE_CHECKING:
 CohortScore = Literal["effect", "z", "value"]
 _RESAMPLES = 200
 _AT_ONCE = 25
-
-
-@dataclass
-class CohortCount(Result):
-    patients: int
-    cohort: Described
-    notes: list[str]
-
-    def rows(self) -> list[dict[str, Any]]:
-        return [flat(step) for step in self.cohort.attrition]
-
-    def tables(self) -> list[list[dict[str, Any]]]:
-        return self.cohort.tables("cohort")
-
-    def remarks(self) -> list[str]:
-        return self.notes + self.cohort.remarks()
 
 
 @dataclass
@@ -92,32 +73,6 @@ class CohortRanking(Page):
         return self.notes + hidden + ([f"{self.enrichment}"] if self.enrichment else [])
 
 
-@dataclass
-class CohortExplanation(Shares):
-    patients: int
-    cohort: Described
-    versus: Described | None
-    defining: list[NodeLabel]
-    notes: list[str]
-
-    def tables(self) -> list[list[dict[str, Any]]]:
-        renamed = {"population_weight": "versus_weight"} if self.versus else {}
-        return [[{renamed.get(name, name): cell for name, cell in row.items()} for row in self.rows()]]
-
-    def remarks(self) -> list[str]:
-        others = f"the second cohort ({self.versus.definition})" if self.versus else "all patients"
-        return [f"{self.cohort.definition}: {self.patients:,} patients.", *self.notes, self.summary(others)]
-
-
-def count_cohort(run: Run, cohort: Definition) -> CohortCount:
-    """How many patients meet the criteria, with the attrition and their ages and sexes."""
-    selector = Selector(run)
-    selection = selector.select(parsed(COHORT, cohort))
-    selector.require_enough(selection.members, "The cohort")
-    described = describe(run, selection)
-    return CohortCount(run.id, run.notice, described.patients, described, selector.notes)
-
-
 def cohort(
     run: Run,
     cohort: Definition,
@@ -145,7 +100,7 @@ def cohort(
     graph, span, shown = run.graph, run.graph.span(type), page(limit, offset)
     check_range("limit, with intervals,", limit * intervals, MAX_INTERVALS)
     genes = None if gene_set is None else Genes(run, parsed(GENE_SET, gene_set, "gene set"))
-    sides = _Sides(run, cohort, versus, without_defining)
+    sides = Sides(run, cohort, versus, without_defining)
     scoring = _Scoring(sides, sides.compare(parsed(ADJUST, adjust, "adjustment")) if statistics else None, score)
 
     columns = scoring.columns(span)
@@ -173,77 +128,8 @@ def cohort(
     )
 
 
-def explain_cohort(
-    run: Run,
-    cohort: Definition,
-    target: str,
-    *,
-    versus: Definition | None = None,
-    without_defining: bool = False,
-    paths: int = DEFAULT_PATHS_EACH,
-    direct: bool = True,
-    exclude: Sequence[str] = (),
-    limit: int = DEFAULT_CARRIERS,
-    offset: int = 0,
-) -> CohortExplanation:
-    """The entry points that lift `target` in a cohort's PSEV over that of `versus`, or of all patients."""
-    node, finder, shown = find_node(run, target), PathFinder(run.graph, direct, exclude), page(limit, offset)
-    sides = _Sides(run, cohort, versus, without_defining)
-    patients = sides.walkers.patients
-    others = np.flatnonzero(patients.entry_counts) if versus is None else sides.others()
-    restarts = (patients.mean_restart(sides.people), patients.mean_restart(others))
-    shares = shares_of(run, restarts, sides.defining, node, finder, paths, shown)
-    sides.selector.note("The shares split the plain difference, which is not adjusted as the effect is.")
-    fields: tuple[Any, ...] = (*vars(shares).values(), *sides.described(), sides.selector.notes)
-    return CohortExplanation(*fields)
-
-
-class _Sides:
-    """A cohort and its comparison group. Somebody in both stays in the cohort."""
-
-    def __init__(self, run: Run, cohort: Definition, versus: Definition | None, without_defining: bool) -> None:
-        from psev.app.cohorts.groups import Walkers  # SciPy is slow to import.
-
-        self.run = run
-        self.selector = selector = Selector(run)
-        self._cohort = selector.select(parsed(COHORT, cohort))
-        self._versus = None if versus is None else selector.select(parsed(COHORT, versus, "versus"))
-        if self._versus and (both := int(np.count_nonzero(self._versus.members & self._cohort.members))):
-            selector.note(
-                f"Patients in both groups, who count in the cohort alone: {shown_count(both, run.min_patients)}."
-            )
-            outside = Selection("not in the cohort", ~self._cohort.members)
-            parts = (*(self._versus.parts or (self._versus,)), outside)
-            self._versus = Selection(self._versus.text, self._versus.members & outside.members, None, parts)
-        self.walkers: Walkers = Walkers(run, selector, without_defining)
-        self.people = self.walkers.among(self._cohort.members, "The cohort")
-        self.weights = self.walkers.weights(self.people)
-        self.defining_rows = self.walkers.defining_in(self.weights)
-        self.defining: list[int] = run.psevs.nodes[self.defining_rows].tolist()
-
-    def others(self) -> Ints:
-        if self._versus:
-            return self.walkers.among(self._versus.members, "The comparison group")
-        return self.walkers.among(~self._cohort.members, "The comparison group (everybody else)")
-
-    def compare(self, adjust: Sequence[Adjustment]) -> "Association":
-        from psev.app.cohorts.groups import Association
-
-        in_pool = np.zeros(self.run.records.people, bool)
-        in_pool[self.people] = in_pool[self.others()] = True
-        pool = np.flatnonzero(in_pool)
-        is_member = self._cohort.members[pool]
-        association = Association(self.walkers, pool, is_member.astype(float), adjust, is_cohort=True)
-        association.explain_in(self.selector, "the second cohort" if self._versus else "everybody else")
-        return association
-
-    def described(self) -> tuple[int, Described, Described | None, list[NodeLabel]]:
-        cohort, versus = describe(self.run, self._cohort), describe(self.run, self._versus) if self._versus else None
-        return cohort.patients, cohort, versus, [NodeLabel(*self.run.graph.label(node)) for node in self.defining]
-
-
 class _Scoring:
-    def __init__(self, sides: _Sides, association: "Association | None", score: CohortScore | None) -> None:
+    def __init__(self, sides: Sides, association: "Association | None", score: CohortScore | None) -> None:
         self._sides, self._psevs, self._graph = sides, sides.run.psevs, sides.run.graph
         self.association = association
         self.score: CohortScore = score or ("effect" if association and association.is_compared.any() else "z")

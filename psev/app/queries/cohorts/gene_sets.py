@@ -14,7 +14,7 @@ from psev.app.storage import files
 from psev.app.storage.layout import GWAS_FILE
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats
-from psev.core.cohorts import GeneSet
+from psev.core.comparisons import GeneSet
 from psev.core.errors import NotFoundError
 from psev.engine.psev.scores import best
 

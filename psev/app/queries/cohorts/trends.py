@@ -13,7 +13,8 @@ from psev.app.queries.ranking import ranked_page, ranks_within_type
 from psev.app.queries.results import Documented, NodeLabel, Page, check_choice, check_range, flat, page
 from psev.app.storage.run import Run
 from psev.core.arrays import Floats, Ints
-from psev.core.cohorts import ADJUST, ADJUSTMENTS, COHORT, GENE_SET, VARIABLE, Adjustment, Definition, parsed
+from psev.core.cohorts import COHORT, Definition, parsed
+from psev.core.comparisons import ADJUST, ADJUSTMENTS, GENE_SET, VARIABLE, Adjustment
 from psev.core.errors import QueryError
 from psev.core.limits import DEFAULT_LIMIT, DEFAULT_QUANTILES, MAX_FOLLOWED, MAX_GROUPS
 from psev.engine.psev.scores import best
