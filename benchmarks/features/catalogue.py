@@ -114,7 +114,13 @@ FEATURES = [
         "cohort {id} --explain {gene}",
         lambda p: {"cohort": p.id, "target": p.gene},
     ),
-    _posted("trend", "trend", "cohorts/trend", "trend age --type Gene", lambda p: {"variable": "age", "type": "Gene"}),
+    _posted(
+        "trend",
+        "trend",
+        "cohorts/trend",
+        """trend age --type Gene --cohort '{{"not": "{id}"}}'""",
+        lambda p: {"variable": "age", "type": "Gene", "cohort": {"not": p.id}},
+    ),
     _posted("signature", "signature", "signatures", None, lambda p: {"events": [p.code], "type": "Gene"}),
     _posted(
         "markers, new",

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import linregress
 
+from psev import Workspace
 from tests.clinic import edges_among
 from tests.cohorts.diary import PEOPLE, SUGAR, entry_points, meets
 from tests.oracles import as_vector, dense_psev, transition_matrix
@@ -115,3 +116,11 @@ def test_quantiles_keep_equal_values_together(exact):
     result = exact.trend("age", quantiles=20)
     assert [group.mean for group in result.groups] == [0, 17, 40, 64, 65, 90]
     assert result.adjusted_for == ["record_size", "sex"]
+
+
+def test_an_answer_does_not_depend_on_earlier_questions(diary):
+    base = {"cohort": AGED, "versus": {"not": "B00"}, "adjust": "none"}
+    changes = [{}, {"without_defining": True}, {"type": "Gene"}, {"adjust": "sex"}, {"cohort": "B00"}, {"offset": 1}]
+    for change in changes:
+        diary.cohort(**base)
+        assert diary.cohort(**base | change) == Workspace(diary.path).cohort(**base | change)

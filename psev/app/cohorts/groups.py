@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from psev.app.cohorts.own_moments import own_moments
 from psev.app.cohorts.selection import Selector
 from psev.app.models.cohorts import Patients, Population
 from psev.app.queries.entry_points import BY_SIDE_EFFECT
@@ -19,7 +20,6 @@ from psev.core.privacy import shown_count
 from psev.engine.cohorts.comparison import Moments, Null, q_values
 from psev.engine.cohorts.strata import Strata, comparable
 from psev.engine.psev.vectors import mixing_weights
-from psev.engine.threads import usable_cores
 
 _MEANING_OF_Q = (
     "A small q says that these patients' records differ in entry points near a node. "
@@ -39,6 +39,7 @@ class Walkers:
         """The rows of the entry points that the criteria lead to."""
         patients = self.population.patients
         self.patients = self._without(patients, kinds) if without_defining and kinds else patients
+        self.left_out = tuple(self._defining.tolist()) if without_defining else ()
 
     def among(self, members: Bools, what: str, *, quietly: bool = False) -> Ints:
         """Those who have an entry point. Only they have a restart."""
@@ -93,7 +94,7 @@ class Association:
         self, walkers: Walkers, people: Ints, values: Floats, adjust: Sequence[Adjustment], *, is_cohort: bool
     ) -> None:
         self._run, self._patients, population = walkers.run, walkers.patients, walkers.population
-        self._values, self._is_cohort = values, is_cohort
+        self._values, self._is_cohort, self._left_out = values, is_cohort, walkers.left_out
         variables = self._patients.variables(adjust)
         is_stored = (
             self._patients is population.patients
@@ -161,6 +162,4 @@ class Association:
         if self._stored:
             return self._stored.of(nodes)
         # Two cohorts are exchangeable with each other, not with everybody, so they need moments of their own.
-        from psev.engine.cohorts.signatures import moments  # numba is slow to import.
-
-        return moments(self._patients.has, self.strata, self._run.psevs.basis[:, nodes], usable_cores())
+        return own_moments(self._run, self._patients.has, self._left_out, self.strata, nodes)
