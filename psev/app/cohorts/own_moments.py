@@ -23,7 +23,8 @@ def own_moments(run: Run, has: csr_array, left_out: tuple[int, ...], strata: Str
     key, (recent, turn) = (digest.digest(), left_out, nodes.start, nodes.stop), _recent(run)
     # One pass uses every core, so a second loses nothing by waiting, and may find its answer.
     with turn:
-        found = recent[key] = recent.pop(key, None) or moments(has, strata, run.psevs.basis[:, nodes], usable_cores())
+        found = recent.pop(key) if key in recent else moments(has, strata, run.psevs.basis[:, nodes], usable_cores())
+        recent[key] = found
         if len(recent) > _KEPT:
             del recent[next(iter(recent))]
     return found
