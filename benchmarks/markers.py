@@ -23,8 +23,8 @@ from psev.core.settings import SETTINGS_FILE, read_settings
 from psev.engine.markers.networks import LEVEL, analyse, network_weights
 from psev.engine.markers.regression import Labs, cost
 from psev.engine.markers.scores import edges_of, pairwise_ranks, ranks_of
-from psev.engine.simulation.labs import PlantedLabs, plant_labs
 from psev.engine.threads import usable_cores
+from tests.markers.planted import PlantedLabs, plant_labs
 
 PAPER = (3397, 8456, 113)  # cases, controls and measurements
 SMALLER = ((1000, 2500, 30), (150, 2500, 30), (56, 2500, 30))

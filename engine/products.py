@@ -1,4 +1,4 @@
-"""A sparse matrix times `LANES` dense columns: SciPy's result, bit for bit, in a fraction of its time."""
+"""A sparse matrix times `LANES` dense columns: SciPy's result in half its time or less."""
 
 from scipy.sparse import csr_array
 

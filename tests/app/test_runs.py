@@ -99,3 +99,11 @@ def test_a_load_is_skipped_only_while_nothing_has_changed(own_clinic):
     settings = own_clinic.path / "psev.toml"
     settings.write_text(settings.read_text().replace("= 11", "= 12"))
     assert not is_skipped()
+
+
+def test_a_build_warns_of_few_entry_points_and_says_why_a_model_is_missing(own_clinic):
+    settings = own_clinic.path / "psev.toml"
+    settings.write_text('models = ["markers"]\n' + settings.read_text())
+    assert "no z can pass" in str(own_clinic.build())
+    assert set(own_clinic.overview().not_built) == {"embeddings", "dag2d", "candidates"}
+    assert 'Add "candidates" to `models`' in own_clinic.overview().not_built["candidates"]

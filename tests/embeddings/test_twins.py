@@ -31,7 +31,7 @@ def two_revisions(folder, people=1200, **options):
         rows += [(str(person), "1", *code.split(":")) for code in codes]
     write_table(write_planted(folder, **options) / "events.csv", ("person", "visit", "system", "code"), rows, ",")
     workspace = Workspace(folder)
-    assert "24 have a twin" in str(workspace.build())
+    assert "24 codes mean the same" in str(workspace.build())
     return workspace
 
 

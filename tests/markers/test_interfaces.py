@@ -12,10 +12,10 @@ import pytest
 
 from psev import Workspace
 from psev.core.errors import NotFoundError
-from psev.engine.simulation.labs import plant_labs
 from psev.loaders.ehr import parts
 from tests.interfaces.commands import psev
 from tests.markers.labs import GROUPS, built, planted_events
+from tests.markers.planted import plant_labs
 from tests.operations.routes import ANALYST, client_of
 
 PLANTED = plant_labs(1000, 2500, 30, 0)

@@ -18,7 +18,7 @@ from psev.engine.markers.networks import (
 from psev.engine.markers.redundancy import redundant
 from psev.engine.markers.regression import MISSING, Labs, cost
 from psev.engine.markers.scores import edges_of, ranks_of
-from psev.engine.simulation.labs import plant_labs
+from tests.markers.planted import plant_labs
 
 SIZE = (1000, 2500, 30)
 

@@ -10,9 +10,9 @@ import pytest
 from psev.app.models.markers import people, table
 from psev.app.models.markers.classes import classify
 from psev.core.errors import InputError, NotFoundError, QueryError
-from psev.engine.simulation.labs import plant_labs
 from psev.loaders.markers.ranges import Range
 from tests.markers.labs import GROUPS, STUDY, built, diagnoses, person, planted_events, results
+from tests.markers.planted import plant_labs
 
 CASES, EVERYBODY = 100, 700
 RANGES = "code;unit;sex;low;high\nLAB:OWN;u/L;;1;2\nLAB:TABLE;U/l;;8,5;12\nLAB:CONTROLS;kg;;1;2\nLAB:NEVER;g;;1;\n"

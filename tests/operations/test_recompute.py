@@ -96,6 +96,7 @@ def test_a_model_is_rebuilt_for_its_own_settings_files_and_people(own_clinic):
     [
         ("events.csv", lambda text: "\n".join(text.splitlines()[:400]), "number of patients"),
         ("events.csv", lambda text: "\n".join(dict.fromkeys(text.splitlines())), "number of rows"),
+        ("events.csv", lambda text: re.sub(".*RXNORM.*\n", "", text), "number of drug rows"),
         ("links.sssom.tsv", lambda text: text.replace("A00", "A01").replace("B00", "B01"), "rows that reach a node"),
     ],
 )
@@ -213,5 +214,5 @@ def test_new_codes_are_mapped_without_reading_the_vocabularies_again(own_clinic,
 
 def test_a_refusal_gives_rounded_figures_and_no_small_count():
     with pytest.raises(RefusedError) as refusal:
-        check_totals(Totals(3, 101, 101), Totals(203, 1002, 1002), 0.25, 11)
+        check_totals(Totals(3, 101, 101, {}), Totals(203, 1002, 1002, {}), 0.25, 11)
     assert re.findall(r"from (.*?)\.", str(refusal.value)) == ["about 205 to fewer than 11", "about 1,005 to about 105"]

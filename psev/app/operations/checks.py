@@ -10,6 +10,8 @@ from psev.core.errors import PsevError
 from psev.core.privacy import about_count
 from psev.engine.threads import spans
 
+# A domain with fewer rows, or a smaller share of them, comes and goes by chance.
+_FEWEST_ROWS, _SMALLEST_SHARE = 100, 0.01
 _SUM_TOLERANCE = 1e-4
 _NUMBERS_AT_A_TIME = 2**22
 
@@ -27,6 +29,7 @@ class Totals(NamedTuple):
     patients: int
     rows: int
     mapped_rows: int
+    rows_by_domain: dict[str, int]
 
     @property
     def mapped_share(self) -> float:
@@ -35,7 +38,12 @@ class Totals(NamedTuple):
 
 def check_totals(new: Totals, current: Totals, max_drop: float, min_patients: int) -> None:
     fell, causes = f"fell by more than {max_drop:.0%}", []
-    for name, was, now in (("patients", current.patients, new.patients), ("rows", current.rows, new.rows)):
+    counts = {"patients": (current.patients, new.patients), "rows": (current.rows, new.rows)}
+    # A whole table can go missing while the totals hold.
+    for domain, rows in current.rows_by_domain.items():
+        if max(_FEWEST_ROWS, _SMALLEST_SHARE * current.rows) <= rows < current.rows:
+            counts[f"{domain} rows"] = rows, new.rows_by_domain.get(domain, 0)
+    for name, (was, now) in counts.items():
         if now < (1 - max_drop) * was:
             figures = (about_count(count, min_patients) for count in (was, now))
             causes.append(f"The number of {name} {fell}, from {' to '.join(figures)}.")

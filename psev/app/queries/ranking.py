@@ -19,7 +19,6 @@ from psev.engine.psev.scores import best, places_in_groups, ranks_of
 
 Score = Literal["z", "value"]
 _SCORES = get_args(Score)
-FEW_ENTRY_POINTS = 100
 
 
 @dataclass
@@ -109,16 +108,9 @@ def rank(
         )
     ]
     described = entry_point(run, row)
-    if score == "z" and len(psevs.nodes) < FEW_ENTRY_POINTS:
-        described.note = " ".join(filter(None, [described.note, _caution(len(psevs.nodes))]))
+    if score == "z" and psevs.caution:
+        described.note = " ".join(filter(None, [described.note, psevs.caution]))
     return Ranking(run.id, run.notice, total, described, score, items)
-
-
-def _caution(count: int) -> str:
-    return (
-        f"This run has only {count} entry points, so no z can pass {(count - 1) ** 0.5:.1f}, and many come close. "
-        "Their order can change with a few patients; `cohort` gives effects and intervals."
-    )
 
 
 def vector(run: Run, node: NodeText, *, score: Score = "value") -> Vector:

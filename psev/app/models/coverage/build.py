@@ -12,7 +12,7 @@ from psev.app.storage.files import write_json
 from psev.app.storage.records import Finding
 from psev.app.storage.versions import Draft
 from psev.core.codebook import NORMAL, UNJUDGED
-from psev.core.codes import system_of
+from psev.core.codes import domain_of, system_of
 from psev.core.privacy import rounded_count
 from psev.engine.sparse import incidence
 
@@ -30,14 +30,7 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
     records, ids = inputs.run.records, inputs.run.graph.position
     rows = {finding: count for finding, count in inputs.codes.events.items() if finding[1] not in (NORMAL, UNJUDGED)}
     groups_of = {
-        finding: _groups(
-            finding,
-            {
-                link.route
-                for link in codebook.links_of(finding[0])
-                if link.node in ids and link.outcome in ("", finding[1])
-            },
-        )
+        finding: _groups(finding, {link.route for link in codebook.links_for(*finding) if link.node in ids})
         for finding in rows
     }
     members = defaultdict(list)
@@ -84,7 +77,10 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
         manifest["advice"],
     )
     write_json(draft.folder / FILE, asdict(coverage))
-    return Totals(records.people, sum(rows.values()), counts(_Group(None, True))[0])
+    by_domain: Counter[str] = Counter()
+    for finding, count in sorted(rows.items()):
+        by_domain[domain_of(*finding)] += count
+    return Totals(records.people, sum(rows.values()), counts(_Group(None, True))[0], by_domain)
 
 
 def _groups(finding: Finding, routes: set[str]) -> list[_Group]:

@@ -61,12 +61,12 @@ class Psevs:
 
     @property
     def caution(self) -> str | None:
-        """Among n PSEVs no z can pass √(n - 1), and those of a node that only one of them reaches all come close."""
-        if len(self.entry_points) >= _FEW_ENTRY_POINTS:
+        """Among n PSEVs, each node that only one of them reaches has a z near √(n - 1)."""
+        if (count := len(self.entry_points)) >= _FEW_ENTRY_POINTS:
             return None
         return (
-            f"With only {len(self.entry_points)} entry points to compare, the top z-scores are nearly tied, "
-            "and a small change in the records can reorder them."
+            f"This run has only {count} entry points, so no z can pass {(count - 1) ** 0.5:.1f}, and many come close. "
+            "Their order can change with a few patients; `cohort` gives effects and intervals."
         )
 
     def save(self, folder: Path) -> None:
