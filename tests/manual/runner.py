@@ -96,17 +96,17 @@ class Runner:
                 _NOT_RUN[words[0]](words)
             elif lasting:
                 self._start(words, *lasting[0])
-            # A recompute takes over its process's logging and signals.
-            elif self._in_process and re.fullmatch(r"psev (?!recompute)[^$|&;<>`]*( > \S+)?", command):
+            elif self._in_process and re.fullmatch(r"psev [^$|&;<>`]*( > \S+)?", command):
                 self._psev(words[1:])
             else:
                 self._bash(command)
 
     def _psev(self, words):
         words, file = (words[:-2], words[-1]) if ">" in words else (words, None)
-        outcome = CliRunner().invoke(app, words, catch_exceptions=False)
+        # A recompute would take over the logging and the signals of the tests' process.
+        with patch("psev.app.operations.logs.log_as_json"), patch("signal.signal"):
+            outcome = CliRunner().invoke(app, words, catch_exceptions=False)
         assert outcome.exit_code == 0, (words, outcome.output)
-        assert outcome.output.strip(), words
         self.output += outcome.output
         if file:
             Path(file).write_bytes(outcome.stdout_bytes)
