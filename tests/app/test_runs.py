@@ -9,6 +9,7 @@ from psev import Workspace
 from psev.core.errors import BusyError, NotBuiltError, StoreError
 from psev.core.progress import Progress
 from psev.loaders.ehr import parts
+from tests.clinic import write_clinic
 
 
 def test_an_open_workspace_follows_a_build_and_the_old_run_stays(own_clinic):
@@ -82,8 +83,10 @@ def test_one_change_at_a_time(own_clinic):
 
 
 def test_a_query_before_any_build_says_what_to_run(tmp_path):
-    with pytest.raises(NotBuiltError, match="psev build"):
+    with pytest.raises(NotBuiltError, match="psev init"):
         Workspace(tmp_path).rank("asthma")
+    with pytest.raises(NotBuiltError, match="psev build"):
+        Workspace(write_clinic(tmp_path)).rank("asthma")
 
 
 def test_a_load_is_skipped_only_while_nothing_has_changed(own_clinic):

@@ -94,7 +94,7 @@ def test_mistakes_change_nothing_that_is_stored(own_town):
         own_town.evaluation(only=["cluster"])
     with own_town.layout.changing(), pytest.raises(BusyError):
         Workspace(own_town.path).evaluate()
-    for content, cause in {"a,b\n1,2\n": "no column 'side_effect'", "side_effect,anatomy\nx,y\n": "no row"}.items():
+    for content, cause in {"a,b\n1,2\n": "no column.*'side_effect'", "side_effect,anatomy\nx,y\n": "no row"}.items():
         (own_town.path / "gold.tsv").write_text(content)
         with pytest.raises(InputError, match=cause):
             own_town.evaluate()

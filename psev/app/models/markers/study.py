@@ -37,7 +37,7 @@ def study(
 ) -> MarkerStudy:
     """Raises a `QueryError` if the data do not allow it."""
     people, references = choose_people(run, design), References.of(run)
-    excluded = {Namer(run).measurement(text)[0] for text in design.exclude}
+    excluded = {run.records.kinds[kind].code for text in design.exclude for kind in Namer(run).measurement(text).kinds}
     results = pa.concat_tables(over_parts(partial(latest_results, scratch=scratch), people.parts(run)))
     table = Tabulator(run, people, results).table(excluded, references.ranges)
     analysis = analyse(table.labs, design.shuffles, design.seed, threads)
