@@ -16,7 +16,7 @@ from psev.core.codes import ICD9CM, ICD10CM, code_curie, system_of
 from psev.core.graph import Node
 from psev.core.identifiers import DISEASE, hetionet_curie, node_type
 from psev.core.settings import Environment
-from psev.loaders.mapping.icd import icd_codebook
+from psev.loaders.mapping.icd import Conditions
 from psev.loaders.mapping.icd.targets import Targets
 from psev.loaders.mapping.icd.vocabulary import read_vocabulary
 
@@ -100,7 +100,7 @@ def main() -> None:
 
 
 def print_icd(sources: Path, nodes: list[Node], lists_all: bool) -> None:
-    stays, book = nhds_stays(sources), icd_codebook(sources, nodes)
+    stays, book = nhds_stays(sources), Conditions(sources, nodes).modifications()
 
     print(f"{len(book.links):,} codes listed; {len(stays):,} stays, {sum(map(len, stays)):,} entries")
     for title, each in (("Built-in", book), ("Plain routes", plain_codebook(sources, nodes))):

@@ -82,9 +82,10 @@ class Neo4jStore:
                 raise StoreError("A load changed Neo4j while it was being read.", "Build again when it has ended.")
         return Knowledge(graph, codes)
 
-    def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> None:
+    def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> list[str]:
         with self._opened() as (database, _):
             publish_results(database, run, highlights, progress)
+        return [f"Published the best results to Neo4j at {self._address.uri}."]
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[Database, State]]:

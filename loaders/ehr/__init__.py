@@ -87,7 +87,7 @@ def read_extract(order: Order, scratch: Path) -> Reading:
         raise InputError.at(entry.path, f"no row has both a person and a usable code.{reasons}", remedy)
     spelling = intake.spelling
     zeros = spelling.zeros if entry.check_zeros else None
-    told = spelling.names(), spelling.aliases(), intake.vocabulary, zeros, spelling.people_with_name
+    told = spelling.names(), spelling.aliases(), intake.vocabulary, zeros, spelling.people_with_name, intake.notes
     return Reading(Extract(entry.path, sorted(map(Tally._make, counts)), *told), reader.paths, left_out, parts.folder)
 
 
@@ -117,10 +117,11 @@ def _of_whole_extract(path: Path, left_out: list[LeftOut]) -> list[LeftOut]:
     by_cause = defaultdict(list)
     for each in left_out:
         by_cause[each.what].append(each)
-    return [
-        LeftOut(path, what, sum(part.count for part in parts))
-        if len(parts) > 1
-        else LeftOut(path, what if first.path == path else f"{what} ({first.path.name})", first.count, first.first_row)
-        for what, parts in by_cause.items()
-        for first in parts[:1]
-    ]
+    joined = []
+    for what, (first, *others) in by_cause.items():
+        if others:
+            joined.append(LeftOut(path, what, first.count + sum(other.count for other in others)))
+        else:
+            where = "" if first.path == path else f" ({first.path.name})"
+            joined.append(LeftOut(path, what + where, first.count, first.first_row))
+    return joined

@@ -2,36 +2,27 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
-from psev.core.codebook import ABNORMAL, ADULT_AGE, FLAGS, HIGH, LOW, NORMAL, UNJUDGED
 from psev.core.codes import DRUG_SYSTEMS, ICD_SYSTEMS, LOINC, listed_in_cell, system_name, system_of
-from psev.core.results import ABOVE, BELOW
 from psev.core.settings import Columns, EhrSettings
 from psev.loaders.ehr.parts import EventParts
 from psev.loaders.ehr.ranges import show_ranges_by_unit
 from psev.loaders.ehr.spelling import LAB_ITEM, Spelling, readings
+from psev.loaders.ehr.typed import AGE_MACRO, IS_EVENT, events_sql
 from psev.loaders.tables import Reader, Table, quoted
-from psev.loaders.tables.numbers import comparator_sql, decimal_mark, define_numbers, number_sql, result_sql
+from psev.loaders.tables.numbers import decimal_mark, define_numbers
 from psev.loaders.tables.times import read_times, time_sql
 
 MAX_DISTINCT_CODES = 2_000_000
-_PLACES = 100  # Positions leave this much room for the codes that one cell lists.
 
 _FIELDS = (*Columns.model_fields, "concept", "aliases", "is_measurement", "left_out")
-_AGE_MACRO = """
--- A birth after the event is a mistake. MIMIC-III moves the birth of anyone over 89 back by 300 years.
-CREATE MACRO age_at(time, birth) AS CASE WHEN year(time) - year(birth) > 200 THEN 90
-    WHEN time::DATE >= birth::DATE THEN date_diff('day', birth, time) / 365.25 END;
-"""
 _NUMBERS = ("value", "low", "high", "age")
 _HAS_COMMA = " OR ".join(f"contains({column}, ',')" for column in _NUMBERS)
 _BLANK, _ROUNDED = "blank", "rounded"
 _IN_BOTH = "both ICD-9-CM and ICD-10-CM, and for which neither the row nor `system` under [[ehr]] names one"
-_IS_EVENT = "left_out IS NULL"
 
 
 class Intake:
@@ -51,8 +42,10 @@ class Intake:
         self.shared_vocabulary = shared_vocabulary
         self.vocabulary: Path | None = None
         self.spelling = Spelling()
+        self.notes: list[str] = []
+        """For the load's report: what looks amiss, though no row is left out for it."""
         define_numbers(reader.db)
-        reader.db.execute(_AGE_MACRO)
+        reader.db.execute(AGE_MACRO)
         reader.db.execute("CREATE TABLE persons (person VARCHAR, birth TIMESTAMP, age DOUBLE, sex VARCHAR)")
 
     def add_people(self, table: Table, person: str, birth: str = "NULL", age: str = "NULL", sex: str = "NULL") -> None:
@@ -72,6 +65,10 @@ class Intake:
 
     def add(self, table: Table, joins: str = "", /, **fields: str) -> None:
         """Each row, after the joins, is one event. The table is dropped."""
+        if table.text and table.text.ends_within_row(len(table.header)):
+            self.notes.append(
+                f"The last row of {table.path.name} is not whole. If the file was cut short, copy it again."
+            )
         selected = ", ".join(
             f"({fields.get(field, 'NULL')})::{'BIGINT' if field == 'position' else 'VARCHAR'} AS {field}"
             for field in _FIELDS
@@ -81,6 +78,7 @@ class Intake:
         self.reader.db.execute(
             f"""CREATE OR REPLACE VIEW cells AS SELECT * REPLACE (CASE
                 WHEN filled(person) IS NULL THEN if(filled(code) IS NULL, '{_BLANK}', 'rows with no person')
+                WHEN prefix(person, '--') AND NOT regexp_matches(person, '[^-+]') THEN '{_BLANK}'
                 WHEN {heading} THEN 'rows that repeat the header'
                 WHEN left_out IS NOT NULL THEN left_out
                 WHEN filled(code) IS NULL THEN 'rows with no code'
@@ -90,17 +88,18 @@ class Intake:
         )
         cells = replace(table, name="cells")
         has_commas = self._survey(cells, has_names="description" in fields)
-        read_times(cells, _IS_EVENT, self.settings.day_first, *(name for name in ("time", "birth") if name in fields))
-        decimal = self.settings.decimal or (decimal_mark(cells, _IS_EVENT, *_NUMBERS) if has_commas else ".")
+        read_times(cells, IS_EVENT, self.settings.day_first, *(name for name in ("time", "birth") if name in fields))
+        decimal = self.settings.decimal or (decimal_mark(cells, IS_EVENT, *_NUMBERS) if has_commas else ".")
         show_ranges_by_unit(cells)
-        self._insert(decimal, has_births="birth" in fields)
+        (first_position,) = self.reader.one("SELECT coalesce(max(position) + 1, 0) FROM events")
+        self._parts.write(events_sql(decimal, first_position, has_births="birth" in fields))
         self.reader.db.execute(f"DROP TABLE {table.name}")
 
     def _survey(self, cells: Table, *, has_names: bool) -> bool:
         """In one pass, count what is left out, make the view `spelling`, and tell if any number has a comma."""
         groups = self.reader.db.execute(
-            f"""SELECT left_out, system, filled(system), if({_IS_EVENT}, code, NULL),
-                if({_IS_EVENT}, filled(description), NULL), aliases,
+            f"""SELECT left_out, system, filled(system), if({IS_EVENT}, code, NULL),
+                if({IS_EVENT}, filled(description), NULL), aliases,
                 count(*), {"count(DISTINCT person)" if has_names else 0}, min(rowid) AS first, bool_or({_HAS_COMMA})
             FROM cells GROUP BY ALL ORDER BY first LIMIT {MAX_DISTINCT_CODES + 1}"""
         ).fetchall()
@@ -141,58 +140,6 @@ class Intake:
         }
         self.reader.db.register("spelling", pa.table(spelling))
         return any(group[-1] for group in groups)
-
-    def _insert(self, decimal: str, *, has_births: bool) -> None:
-        number = partial(number_sql, decimal=decimal)
-        (first_position,) = self.reader.one("SELECT coalesce(max(position) + 1, 0) FROM events")
-        birth = f"coalesce({time_sql('birth', 'births')}, persons.birth)" if has_births else "persons.birth"
-        self._parts.write(
-            f"""
-            WITH typed AS (
-                SELECT identifier(cell.person) AS person, identifier(visit) AS visit,
-                    {first_position} + position * {_PLACES} + least(place, {_PLACES - 1}) AS position,
-                    {time_sql("time")} AS time, {birth} AS birth,
-                    curie AS code, nullif(try_cast(concept AS BIGINT), 0) AS concept,
-                    {result_sql("value", decimal)} AS value, {comparator_sql("value", decimal)} AS comparator,
-                    filled(unit) AS unit, {number("low")} AS low, {number("high")} AS high,
-                    CASE WHEN flag IS NULL THEN NULL
-                        {" ".join(f"WHEN lower(flag) IN {names} THEN '{flag}'" for flag, names in FLAGS.items())}
-                        END AS flag,
-                    coalesce(measured, cell.is_measurement::BOOLEAN,
-                        coalesce(filled(value), filled(low), filled(high), filled(flag)) IS NOT NULL) AS measured,
-                    coalesce({number("cell.age")}, {number("rtrim(cell.age, '+')")}) / CASE lower(age_unit[1])
-                        WHEN 'm' THEN 12 WHEN 'w' THEN 365.25 / 7 WHEN 'd' THEN 365.25 ELSE 1 END AS age,
-                    persons.age AS persons_age, coalesce(sex_of(cell.sex), persons.sex) AS sex
-                FROM cells AS cell
-                JOIN spelling ON spelling.code = cell.code AND spelling.system IS NOT DISTINCT FROM cell.system
-                LEFT JOIN time_texts ON time_texts.text = cell.time
-                {"LEFT JOIN time_texts AS births ON births.text = cell.birth" if has_births else ""}
-                LEFT JOIN persons ON persons.person = identifier(cell.person)
-                WHERE {_IS_EVENT}
-            ), aged AS (
-                SELECT * REPLACE (coalesce(age, age_at(time, birth), persons_age) AS age) FROM typed
-            ), ranged AS (
-                SELECT aged.* REPLACE (
-                        coalesce(aged.low, typical.low) AS low, coalesce(aged.high, typical.high) AS high),
-                    typical.code IS NOT NULL AS typical_range
-                FROM aged LEFT JOIN ranges_by_unit AS typical
-                    ON typical.code = CASE WHEN measured AND coalesce(aged.low, aged.high) IS NULL
-                        AND age >= {ADULT_AGE} AND coalesce(flag, '{ABNORMAL}') = '{ABNORMAL}' THEN aged.code END
-                    AND typical.unit = aged.unit
-                    AND typical.sex = if(aged.sex IN ('female', 'male'), aged.sex, '')
-            )
-            SELECT person, visit, position, time, code, concept, value, comparator, unit, low, high, typical_range,
-                CASE WHEN NOT measured THEN ''
-                    WHEN flag != '{ABNORMAL}' THEN flag
-                    WHEN if(comparator IS NULL, value > high, comparator IN {ABOVE} AND value >= high) THEN '{HIGH}'
-                    WHEN if(comparator IS NULL, value < low, comparator IN {BELOW} AND value <= low) THEN '{LOW}'
-                    WHEN flag IS NOT NULL THEN flag
-                    WHEN value IS NOT NULL AND comparator IS NULL AND coalesce(low, high) IS NOT NULL THEN '{NORMAL}'
-                    ELSE '{UNJUDGED}' END,
-                age, sex
-            FROM ranged
-            """
-        )
 
 
 def _is_measured(system: str) -> bool | None:

@@ -29,6 +29,7 @@ class Extract:
     """How its ICD-9 codes were written, unless the settings vouch for them."""
     people_with_name: dict[str, int] = field(default_factory=dict)
     """At least how many people's rows give each of the names, which can be free text."""
+    notes: list[str] = field(default_factory=list)
 
     @property
     def events(self) -> int:

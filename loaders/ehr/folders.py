@@ -11,7 +11,8 @@ from psev.loaders.tables.columns import Quotes, headers_of
 
 MAX_DEPTH = 4
 MAX_FILES = 1_000_000
-TABLE_ENDINGS = ("csv", "tsv", "txt", "parquet", "xlsx", "xls", "xpt", "sas7bdat")
+TABLE_ENDINGS = ("csv", "tsv", "txt", "dsv", "psv", "parquet", "xlsx", "xls", "xpt", "sas7bdat")
+_SCHEMA_PREFIX = r"((cdm|omop|dbo|public)\d*[._-])*"
 
 
 class Folder:
@@ -41,23 +42,28 @@ class Folder:
         return [path for path in self.files if path.name.lower().removesuffix(".gz").endswith(suffixes)]
 
     def parts_of(self, table: str) -> list[Path]:
-        """`person.csv`, or `person_001.csv` and its like, or the files in a folder `person`."""
+        """`person.csv`, `cdm_person.csv`, parts such as `person_001.csv`, or the files in a folder `person`."""
         parts = [
             path
             for path in self.ending_in(*TABLE_ENDINGS)
-            if re.fullmatch(rf"{table}([._-]\d+)?(\.[a-z]\w*)+", path.name.lower())
+            if re.fullmatch(rf"{_SCHEMA_PREFIX}{table}([._-]\d+)?(\.[a-z]\w*)+", path.name.lower())
             or (path.parent.name.lower() == table and path.parent != self.path)
         ]
-        stems = {re.sub(r"(\.[a-z]\w*)+$", "", path.name.lower()) for path in parts}
+        stems = {re.sub(rf"^{_SCHEMA_PREFIX}|(\.[a-z]\w*)+$", "", path.name.lower()) for path in parts}
         if len(stems) < len(parts):
             remedy = "Keep one copy, or give each extract its own folder and [[ehr]] in psev.toml."
             raise InputError.at(self.path, f"it holds the table `{table}` twice.", remedy)
         return parts
 
+    def lacks(self, tables: str) -> list[str]:
+        """A note, if any of these tables is not there."""
+        lacking = [table for table in tables.split() if not self.parts_of(table)]
+        return [f"It has no table {' or '.join(lacking)}."] if lacking else []
+
     def tables(self, reader: Reader, table: str, required: str, optional: str = "") -> Iterator[Table]:
-        """Read each part of a table in turn. See `read_columns`."""
+        """Read each part of a table in turn. See `read_standard_table`."""
         for path in self.parts_of(table):
-            yield read_columns(reader, path, required, optional)
+            yield read_standard_table(reader, path, required, optional)
 
     def lookup(self, reader: Reader, table: str, required: str, optional: str = "") -> str:
         """SQL for a table with one row per value of its first column. It has no rows if the extract lacks it."""
@@ -69,7 +75,9 @@ class Folder:
         return f"(SELECT identifier({columns[0]}) AS {columns[0]}, {others} FROM ({rows}) GROUP BY 1)"
 
 
-def read_columns(reader: Reader, path: Path, required: str, optional: str = "", quotes: Quotes = "enclose") -> Table:
+def read_standard_table(
+    reader: Reader, path: Path, required: str, optional: str = "", quotes: Quotes = "enclose"
+) -> Table:
     """A table of an extract whose format fixes its columns. It may have no rows."""
     remedy = "Export the table with its standard columns, or correct `format` in psev.toml."
     table = read_table(reader, path, required, optional, remedy=remedy, quotes=quotes, may_be_empty=True)

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from psev.core.codes import DIAGNOSIS_SYSTEMS, DRUG_NAME, DRUG_SYSTEMS, LOINC, system_name
 from psev.loaders.ehr.events import Intake
-from psev.loaders.ehr.folders import Folder, read_columns
+from psev.loaders.ehr.folders import Folder, read_standard_table
 from psev.loaders.ehr.spelling import BMI_TEST, LAB_ITEM
 from psev.loaders.tables import opened
 
@@ -46,7 +46,7 @@ def read(intake: Intake) -> None:
     described = _read_metadata(intake, folder)
     optional = "time numeric_value|value text_value unit hadm_id|visit_id|encounter_id"
     for shard in _shards(folder):
-        table = read_columns(intake.reader, shard, "subject_id|patient_id code", optional)
+        table = read_standard_table(intake.reader, shard, "subject_id|patient_id code", optional)
         # The standard keeps all of a subject's events in one shard.
         intake.add_people(table, "subject_id", f"if({_BIRTH}, time, NULL)", sex=_SEX)
         codes = db.execute(
@@ -81,7 +81,7 @@ def _read_metadata(intake: Intake, folder: Folder) -> dict[str, tuple[str | None
     path = folder.path / "metadata" / "codes.parquet"
     if path not in folder.files:
         return {}
-    table = read_columns(intake.reader, path, "code", "description parent_codes")
+    table = read_standard_table(intake.reader, path, "code", "description parent_codes")
     query = f"SELECT code, description, try_cast(parent_codes AS VARCHAR[]) FROM {table.name}"
     return {code: (name, parents or []) for code, name, parents in intake.reader.db.execute(query).fetchall()}
 

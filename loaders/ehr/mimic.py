@@ -14,6 +14,7 @@ def recognises(folder: Folder) -> bool:
 
 def read(intake: Intake) -> None:
     folder, reader = Folder(intake.settings.path), intake.reader
+    intake.notes += folder.lacks("patients admissions diagnoses_icd prescriptions labevents")
     for table in folder.tables(reader, "patients", "subject_id", "gender dob anchor_age anchor_year"):
         birth = "coalesce(dob, (try_cast(anchor_year AS INT) - try_cast(anchor_age AS INT))::VARCHAR)"
         intake.add_people(table, "subject_id", birth, sex="gender")

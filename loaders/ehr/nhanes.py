@@ -40,8 +40,8 @@ def read(intake: Intake) -> None:
             intake.add_people(
                 table, "SEQN", age="RIDAGEYR", sex="CASE RIAGENDR WHEN '1' THEN 'm' WHEN '2' THEN 'f' END"
             )
-        for fields, condition in _events(present):
-            reader.db.execute(f"INSERT INTO nhanes_rows SELECT SEQN, {fields} FROM {table.name} WHERE {condition}")
+        if kinds := [f"SELECT SEQN, {fields} FROM {table.name} WHERE {rows}" for fields, rows in _events(present)]:
+            reader.db.execute(f"INSERT INTO nhanes_rows {' UNION ALL '.join(kinds)}")
         reader.db.execute(f"DROP TABLE {table.name}")
     columns = {name: name for name in reader.db.table("nhanes_rows").columns}
     intake.add(Table(reader, intake.settings.path, "nhanes_rows", [], None), **columns)

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from psev.core.codes import DRUG_NAME, ICD_SYSTEMS, LOINC, NDC, SNOMED, system_name
 from psev.loaders.ehr.events import Intake
-from psev.loaders.ehr.folders import Folder, read_columns
+from psev.loaders.ehr.folders import Folder, read_standard_table
 from psev.loaders.ehr.spelling import BMI_TEST, EITHER_ICD, FORMS, is_snomed, readings
 from psev.loaders.tables import Table, quoted
 
@@ -23,6 +23,7 @@ _SEXES = {"male": (8507,), "female": (8532,)}
 _LEAST_SHARE = 0.8
 # Outside `condition_occurrence` most source values are no diagnoses, and HCPCS has codes such as S0630.
 _SURELY_ICD = r"[VZ]\d\d\w*|[A-Z]\d\d\d?\.\w+"
+_MAIN_TABLES = "person condition_occurrence drug_exposure measurement"
 _TABLES_NOT_READ = ("procedure_occurrence", "device_exposure", "visit_occurrence", "death", "note")
 _CONCEPTS = """LEFT JOIN omop_concepts AS standard ON standard.id = identifier(concept_id)
     LEFT JOIN omop_concepts AS original ON original.id = identifier(source_concept_id)"""
@@ -37,6 +38,11 @@ _BILLED = (f"original.system IN {ICD_SYSTEMS}", "original.system", "original.cod
 _BMI = (f"identifier(concept_id) IN {_BMI_CONCEPTS}", f"'{LOINC}'", f"'{BMI_TEST}'")
 _STANDARD = ("standard.id IS NOT NULL", "standard.system", "standard.code")
 _ORIGINAL = ("original.id IS NOT NULL", "original.system", "original.code")
+_WITH_SYSTEM = (
+    r"regexp_full_match(source_value, '(?i)(icd-?(9|10)(-?cm)?|snomed(ct)?|rxnorm|ndc|loinc): ?\S+')",
+    "split_part(source_value, ':', 1)",
+    "source_value",
+)
 _BARE_CONCEPT = ("identifier(concept_id) != '0'", "'OMOP'", "identifier(concept_id)")
 
 
@@ -47,6 +53,10 @@ def recognises(folder: Folder) -> bool:
 
 
 def doubts(folder: Folder) -> Iterator[str]:
+    if folder.path.is_file():
+        yield "This is one table of an OMOP extract. To read them all, give their folder as `path`."
+        return
+    yield from folder.lacks(_MAIN_TABLES)
     if not folder.parts_of("concept"):
         yield (
             "It has no CONCEPT table, so codes are taken from the source values, and most lab tests and drug products "
@@ -58,13 +68,18 @@ def doubts(folder: Folder) -> Iterator[str]:
 
 def read(intake: Intake) -> None:
     folder = Folder(intake.settings.path)
+    intake.notes += folder.lacks(_MAIN_TABLES)
     _read_concepts(intake, folder)
     _read_people(intake, folder)
     for table in _tables(intake, folder, "condition_occurrence", "condition", "condition_start"):
-        _add(intake, table, [_BILLED, _STANDARD, _ORIGINAL, *_by_source_value(intake, table), _BARE_CONCEPT])
+        _add(
+            intake,
+            table,
+            [_BILLED, _STANDARD, _ORIGINAL, _WITH_SYSTEM, *_by_source_value(intake, table), _BARE_CONCEPT],
+        )
     for table in _tables(intake, folder, "drug_exposure", "drug", "drug_exposure_start"):
         ndc, name = _shaped(FORMS[NDC], NDC), _shaped(FORMS[DRUG_NAME], DRUG_NAME)
-        _add(intake, table, [_STANDARD, _ORIGINAL, ndc, name, _BARE_CONCEPT])
+        _add(intake, table, [_STANDARD, _ORIGINAL, _WITH_SYSTEM, ndc, name, _BARE_CONCEPT])
     _read_measurements(intake, folder)
     _read_observations(intake, folder)
 
@@ -76,7 +91,7 @@ def _read_measurements(intake: Intake, folder: Folder) -> None:
         _add(
             intake,
             table,
-            [_BILLED, _BMI, _STANDARD, _ORIGINAL, _shaped(FORMS[LOINC], LOINC), _BARE_CONCEPT],
+            [_BILLED, _BMI, _STANDARD, _ORIGINAL, _WITH_SYSTEM, _shaped(FORMS[LOINC], LOINC), _BARE_CONCEPT],
             _UNITS,
             **_result_fields(),
             value=f"coalesce(coalesce({operator}, '') || filled(value_as_number), value_source_value)",
@@ -93,6 +108,7 @@ def _read_observations(intake: Intake, folder: Folder) -> None:
         tests = [_BMI, *by_concept, _shaped(FORMS[LOINC], LOINC)]
         choices = [
             _BILLED,
+            (f"source_value ILIKE 'ICD%' AND {_WITH_SYSTEM[0]}", *_WITH_SYSTEM[1:]),
             *((f"{test} AND filled(value_as_number) IS NOT NULL", system, code) for test, system, code in tests),
             *_icd_by_source_value(intake, table),
         ]
@@ -109,7 +125,7 @@ def _read_concepts(intake: Intake, folder: Folder) -> None:
     db = intake.reader.db
     db.execute("CREATE OR REPLACE TABLE omop_concepts (id VARCHAR, system VARCHAR, code VARCHAR, name VARCHAR)")
     for path in folder.parts_of("concept"):
-        table = read_columns(
+        table = read_standard_table(
             intake.reader, path, "concept_id vocabulary_id concept_code", "concept_name", quotes="letters"
         )
         db.execute(

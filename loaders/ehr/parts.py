@@ -12,6 +12,7 @@ from psev.loaders.tables import Reader, literal_glob
 FOLDER = "events"
 BYTES_PER_PART = 200_000_000  # about four million rows of CSV
 MAX_PARTS = 1000
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dsv", ".psv")
 _UNPACKED_TIMES = 8
 # Extracts are read apart. Each has its own range of positions, so that a visit's events keep the extracts' order.
 _RANGES = 512
@@ -21,7 +22,7 @@ _RANGE = 2**62 // _RANGES
 def count_parts(extracts: Sequence[Path]) -> int:
     files = (file for path in extracts for file in (path, *path.rglob("*")) if file.is_file())
     size = sum(
-        file.stat().st_size * (1 if file.suffix in (".csv", ".tsv") else _UNPACKED_TIMES)
+        file.stat().st_size * (1 if file.suffix.lower() in _TEXT_SUFFIXES else _UNPACKED_TIMES)
         for file in files
         if ".psev" not in file.parts
     )

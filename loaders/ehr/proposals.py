@@ -15,6 +15,7 @@ from psev.loaders.ehr.spelling import EITHER_ICD, FORMS, is_snomed, readings
 from psev.loaders.tables import Reader, Table, named
 
 MAX_TABLES = 200
+_MOST_NOTES = 2
 _CODES_LOOKED_AT = 5000
 _NUMBERED_CODE = re.compile(r"((?:icd|dx|diag|code)[a-z_ .]*?(?:(?:9|10)[a-z_ .]+)?)(\d+)", re.IGNORECASE)
 _OF_OTHER_THINGS = re.compile(
@@ -66,8 +67,11 @@ def propose(reader: Reader, path: Path) -> tuple[list[Proposal], list[str]]:
                 raise
             notes.append(f"Passed over {error.cause}")
     if not proposals:
-        remedy = f"psev reads {', '.join(FORMATS)}; a table needs a column of people and one of codes."
-        raise InputError.at(path, " ".join(["it holds no extract that psev recognises.", *notes]), remedy)
+        remedy = (
+            f"psev reads {', '.join(FORMATS)}. A table needs a column of people and one of codes, and a name that "
+            f"ends in .{', .'.join(TABLE_ENDINGS)}. OMOP's and MIMIC's need their own names, as person.csv."
+        )
+        raise InputError.at(path, " ".join(["it holds no extract that psev recognises.", *notes[:_MOST_NOTES]]), remedy)
     for proposal in proposals:
         proposal.people = next(iter(people), None)
     notes += [f"Passed over {file.name}: age and sex come from {people[0].name}." for file in people[1:]]

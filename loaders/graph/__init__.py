@@ -6,9 +6,10 @@ from pathlib import Path
 from psev.core.graph import Graph
 from psev.core.settings import GraphSettings
 from psev.loaders.formats import format_named
-from psev.loaders.graph.hetionet import files_of, read_hetionet
+from psev.loaders.graph.hetionet import hetionet_needs, read_hetionet
 from psev.loaders.graph.kgx import read_kgx
 from psev.loaders.graph.primekg import read_primekg
+from psev.loaders.sources import Need, require
 from psev.loaders.tables import Reader
 
 FORMATS: dict[str, Callable[[Reader, GraphSettings, Path], Graph]] = {
@@ -18,11 +19,11 @@ FORMATS: dict[str, Callable[[Reader, GraphSettings, Path], Graph]] = {
 }
 
 
-def check_graph(settings: GraphSettings, sources: Path) -> None:
-    """What can be refused before anything is read."""
-    if format_named(settings.format, FORMATS, "[graph]") is read_hetionet:
-        files_of(settings, sources)
+def graph_needs(settings: GraphSettings) -> list[Need]:
+    """Refuses an unknown format."""
+    return hetionet_needs(settings) if format_named(settings.format, FORMATS, "[graph]") is read_hetionet else []
 
 
 def read_graph(reader: Reader, settings: GraphSettings, sources: Path) -> Graph:
+    require(sources, graph_needs(settings))
     return FORMATS[settings.format](reader, settings, sources)

@@ -6,7 +6,7 @@ from psev.core.graph import Graph, Node
 from psev.core.identifiers import edge_type, fold, hetionet_curie, node_curie, node_type
 from psev.core.settings import GraphSettings
 from psev.loaders.graph.edges import join_edges
-from psev.loaders.sources import public_file
+from psev.loaders.sources import Need
 from psev.loaders.tables import Reader, Table, read_table
 
 NODES_FILE = "hetionet/hetionet-v1.0-nodes.tsv"
@@ -15,20 +15,16 @@ DISEASE_GENE_SOURCES_FILE = "hetionet/disease-gene-sources.tsv.gz"
 HETIONET_FILES = (NODES_FILE, EDGES_FILE, DISEASE_GENE_SOURCES_FILE)
 
 
+def hetionet_needs(settings: GraphSettings) -> list[Need]:
+    """Files that the settings leave out are Hetionet's own, in the sources folder."""
+    files = [name for name, given in ((NODES_FILE, settings.nodes), (EDGES_FILE, settings.edges)) if not given]
+    return [Need("hetionet", files, "The default graph is Hetionet, unless [graph] names your `nodes` and `edges`.")]
+
+
 def read_hetionet(reader: Reader, settings: GraphSettings, sources: Path) -> Graph:
-    nodes_path, edge_paths = files_of(settings, sources)
+    nodes_path, edge_paths = settings.nodes or sources / NODES_FILE, settings.edges or [sources / EDGES_FILE]
     nodes = _read_nodes(reader, nodes_path)
     return join_edges(nodes, nodes_path, (_read_edges(reader, path, sources) for path in edge_paths), edge_type)
-
-
-def files_of(settings: GraphSettings, sources: Path) -> tuple[Path, list[Path]]:
-    """Of nodes and of edges. Those that the settings leave out are Hetionet's own, in the sources folder."""
-    return settings.nodes or _own_file(sources, NODES_FILE), settings.edges or [_own_file(sources, EDGES_FILE)]
-
-
-def _own_file(sources: Path, name: str) -> Path:
-    otherwise = "or name your own `nodes` and `edges` under [graph]"
-    return public_file(sources, name, "The default graph is Hetionet", otherwise)
 
 
 def _read_nodes(reader: Reader, path: Path) -> dict[str, Node]:

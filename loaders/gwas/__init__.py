@@ -1,7 +1,6 @@
 """The GWAS Catalog to disease-gene edges, and to tables for the models that learn from genes."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pyarrow as pa
 
@@ -15,15 +14,17 @@ from psev.loaders.gwas.files import (
     CURRENT_CATALOG,
     GWAS_VOCABULARY_FILES,
     default_catalog,
+    gwas_need,
     read_vocabulary,
 )
 from psev.loaders.gwas.genes import link_genes
 from psev.loaders.gwas.leads import LEADS, leads_of
 from psev.loaders.gwas.ontology import Ontology
 from psev.loaders.gwas.traits import link_traits
+from psev.loaders.sources import Need
 from psev.loaders.tables import Reader
 
-__all__ = ["CATALOG_2015", "CURRENT_CATALOG", "GWAS_VOCABULARY_FILES", "Gwas", "catalog_path", "read_gwas"]
+__all__ = ["CATALOG_2015", "CURRENT_CATALOG", "GWAS_VOCABULARY_FILES", "Gwas", "gwas_needs", "read_gwas"]
 
 _ASSOCIATIONS = """
     SELECT DISTINCT trait, term, term_name, diseases, ccs, gene, gene_from, variant, risk_allele,
@@ -45,17 +46,19 @@ class Gwas:
     notes: list[str]
 
 
-def catalog_path(settings: Settings) -> Path | None:
+def gwas_needs(settings: Settings) -> list[Need]:
     """None if GWAS is turned off, or if a graph other than the default names no file for it."""
     if not settings.gwas.enabled or (settings.gwas.path is None and settings.graph != GraphSettings()):
-        return None
-    return settings.gwas.path or default_catalog(settings.sources_folder)
+        return []
+    catalog = [] if settings.gwas.path else [default_catalog(settings.sources_folder)]
+    return [gwas_need(*catalog, *GWAS_VOCABULARY_FILES)]
 
 
 def read_gwas(reader: Reader, settings: Settings, graph: Graph) -> Gwas | None:
-    if (path := catalog_path(settings)) is None:
+    if not gwas_needs(settings):
         return None
     sources, db = settings.sources_folder, reader.db
+    path = settings.gwas.path or sources / default_catalog(sources)
     catalog = read_catalog(reader, path, settings.gwas.p)
     choose_hits(catalog, settings.gwas.p)
     symbols = read_vocabulary(reader, sources, "symbols")

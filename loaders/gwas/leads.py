@@ -29,7 +29,7 @@ _SCHEMA = pa.schema(
         "is_significant": pa.bool_(),
     }
 )
-NO_LEADS = _SCHEMA.empty_table()
+NO_LEADS = pa.Table.from_batches([], _SCHEMA)  # `empty_table` would import pandas.
 # The weakest associations that the Catalog lists.
 _SUGGESTIVE = 1e-5
 _REPORTED = pa.schema({"locus": pa.int64(), "gene": pa.string()})

@@ -1,7 +1,9 @@
 """EHR codes to graph nodes."""
 
+import gc
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -10,37 +12,45 @@ from psev.core.codebook import CodeBook, CodeBooks
 from psev.core.codes import Domain, domain_of
 from psev.core.errors import InputError
 from psev.core.graph import Node
-from psev.core.settings import Settings
+from psev.core.settings import MappingSettings, Settings
 from psev.loaders.ehr import Extract
 from psev.loaders.mapping.builtin import Builtin
 from psev.loaders.mapping.checks import check_icd_codes, has_icd_codes
 from psev.loaders.mapping.clues import Clues
 from psev.loaders.mapping.files import VOCABULARY_FILES
 from psev.loaders.mapping.licensed import read_leads
-from psev.loaders.mapping.memory import without_cycle_collection
 from psev.loaders.mapping.remedies import advice
 from psev.loaders.mapping.sssom import read_sssom
-from psev.loaders.sources import public_file
+from psev.loaders.sources import Need
 from psev.loaders.tables import Reader
 
-__all__ = ["VOCABULARY_FILES", "advice", "check_mapping", "mapped_events", "read_codebooks"]
+__all__ = ["VOCABULARY_FILES", "advice", "mapped_events", "mapping_needs", "read_codebooks"]
 
 ReadBuiltin = Callable[[Path, Sequence[Node]], Builtin]
-_WITHOUT_BUILTIN = "or name your own `files` and set `builtin = false` under [mapping]"
 
 
-def check_mapping(settings: Settings) -> None:
-    """What can be refused before anything is read."""
-    mapping = settings.mapping
+def mapping_needs(mapping: MappingSettings) -> list[Need]:
+    """Refuses settings that contradict each other. Beside the user's own files, the need depends on the codes."""
     if (mapping.omop or mapping.umls) and not mapping.builtin:
         cause = "`omop` and `umls` under [mapping] add to the built-in mapping, which is turned off."
         raise InputError(cause, "Remove them, or `builtin = false`, from psev.toml.")
-    if mapping.builtin and not mapping.files:
-        for name in VOCABULARY_FILES:
-            public_file(settings.sources_folder, name, "The built-in mapping is on", _WITHOUT_BUILTIN)
+    why = "The built-in mapping is on, unless [mapping] has your own `files` and `builtin = false`."
+    return [Need("vocabularies", VOCABULARY_FILES, why)] if mapping.builtin and not mapping.files else []
 
 
-@without_cycle_collection()
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Collections that find no garbage among a million new objects would take a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def read_codebooks(
     reader: Reader,
     settings: Settings,

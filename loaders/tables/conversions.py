@@ -51,6 +51,8 @@ def opened(path: Path, shown_as: Path | None = None) -> Iterator[IO[bytes] | Gzi
     except (OSError, EOFError, zlib.error, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or "the file is damaged or cut short"
         remedy = "Check the file, and its path in psev.toml, which is relative to that file."
+        if isinstance(error, PermissionError):
+            remedy = "Let this user read it."
         raise InputError.at(shown_as or path, f"{cause}.", remedy) from None
 
 
@@ -157,4 +159,4 @@ def _sas_date(cell: object) -> str | None:
 
 def _not_a_table(path: Path) -> InputError:
     remedy = "Save it as CSV or TSV (either with gzip), Parquet, SAS, or an Excel workbook with no password."
-    return InputError.at(path, "this is not a table.", remedy)
+    return InputError.at(path, "this is not a table.", "Unzip it first." if path.suffix.lower() == ".zip" else remedy)

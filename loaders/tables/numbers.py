@@ -54,7 +54,7 @@ def _plain_or(function: str, cell: str, decimal: str) -> str:
     plain = f"try_cast({with_point} AS DOUBLE)"
     return f"""CASE WHEN {cell} IS NULL THEN NULL
         WHEN isfinite({plain}) AND NOT contains({cell}, '{grouping}') THEN {plain}
-        WHEN regexp_matches({cell}, '[0-9]') THEN {function}({cell}, '{decimal}') END"""
+        WHEN regexp_matches({cell}, '\\p{{Nd}}') THEN {function}({cell}, '{decimal}') END"""
 
 
 def decimal_mark(table: Table, rows: str, *columns: str) -> str:

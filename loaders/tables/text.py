@@ -33,6 +33,13 @@ class Text:
             rows = csv.reader(islice(file, self.header_line, None), delimiter=self.separator, skipinitialspace=True)
             yield from ((self.header_line + rows.line_num, cells) for cells in rows if cells)
 
+    def ends_within_row(self, columns: int) -> bool:
+        """Whether a last line with no end has some of the cells that the one before it has, but not all."""
+        with self.path.open("rb") as file:
+            file.seek(max(0, self.path.stat().st_size - MAX_LINE_BYTES))
+            *before, last = (line.count(self.separator.encode()) + 1 for line in file.read().rsplit(b"\n", 2)[-2:])
+        return before == [columns] and 1 < last < columns
+
     def scan(self, db: duckdb.DuckDBPyConnection, shown_as: Path, select: str, names: list[str]) -> None:
         """Run a statement that ends in FROM on the rows, whose cells are texts under these names."""
         query = f"""{select} read_csv($1, columns = $2, delim = $3, skip = $4, parallel = $5, header = true,

@@ -68,7 +68,4 @@ def read_times(table: Table, rows: str, day_first: bool | None, *columns: str) -
         )
     chosen = by_day if (only_day if day_first is None else day_first) else by_month
     db.execute(f"UPDATE time_texts SET time = {chosen} WHERE time IS NULL")
-    table.report(
-        among("time IS NULL"),
-        "times that are not dates, but kept their rows",
-    )
+    table.report(among("time IS NULL"), "dates that cannot be read (their rows are kept)")

@@ -37,8 +37,6 @@ class FetchReport:
     folder: Path
     fetched: list[str]
     present: list[str]
-    licences: dict[str, str]
-    """By source."""
 
     def __str__(self) -> str:
         return f"{self.folder}: {len(self.fetched)} fetched, {len(self.present)} already there."
@@ -80,7 +78,7 @@ def fetch(
     if failures:
         raise _not_fetched(failures, folder, datasets)
     present = [each.name for each in wanted if each not in missing]
-    return FetchReport(folder, [each.name for each in missing], present, {each.source: each.licence for each in wanted})
+    return FetchReport(folder, [each.name for each in missing], present)
 
 
 def sources_of(workspace: Path | None) -> Path:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from psev.app.inputs import check_settings
 from psev.core.errors import InputError
-from psev.core.settings import SETTINGS_FILE, Environment, GraphSettings
+from psev.core.settings import SETTINGS_FILE, read_settings
 from psev.loaders.ehr.proposals import Proposal, propose
-from psev.loaders.graph import check_graph
 from psev.loaders.tables import Reader, connect
 
 _HEAD = """\
@@ -74,12 +74,12 @@ def init(extract: Path | str, workspace: Path | str = ".") -> InitReport:
     except OSError as error:
         raise InputError.at(folder, f"{error.strerror}.", "Choose another --workspace.") from None
     doubts = [f"Check {each.path.name}: {doubt}" for each in proposals for doubt in each.doubts]
-    return InitReport(path, [each.format for each in proposals], [*doubts, *notes, *_lacking_sources()])
+    return InitReport(path, [each.format for each in proposals], [*doubts, *notes, *_before_loading(folder)])
 
 
-def _lacking_sources() -> Iterator[str]:
+def _before_loading(folder: Path) -> Iterator[str]:
     try:
-        check_graph(GraphSettings(), Environment().sources)
+        check_settings(read_settings(folder))
     except InputError as error:
         yield f"Before you load: {error}"
 

@@ -26,11 +26,12 @@ from psev.core.settings import Settings
 from psev.core.store import Knowledge
 from psev.loaders.ehr import RANGES_FILE, Extract, Order, Reading, check_entries, read_events
 from psev.loaders.ehr.parts import FOLDER, files_of
-from psev.loaders.graph import check_graph, read_graph
-from psev.loaders.gwas import Gwas, catalog_path, read_gwas
-from psev.loaders.mapping import advice, check_mapping, read_codebooks
+from psev.loaders.graph import graph_needs, read_graph
+from psev.loaders.gwas import Gwas, gwas_needs, read_gwas
+from psev.loaders.mapping import advice, mapping_needs, read_codebooks
 from psev.loaders.mapping.builtin import Builtin
 from psev.loaders.mapping.licensed import read_descendants
+from psev.loaders.sources import require
 from psev.loaders.tables import LeftOut, Reader, connect, literal_glob
 
 
@@ -63,7 +64,7 @@ class Inputs:
 
 @contextmanager
 def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Memo | None = None) -> Iterator[Inputs]:
-    _check(settings)
+    check_settings(settings)
     memo = memo or Memo(scratch)
     describe = partial(describe_files, earlier=memo.earlier.manifest["inputs"] if memo.earlier else {})
     with _naming_a_full_disk(), connect(scratch, str(scratch / "load.duckdb")) as db, ThreadPoolExecutor(1) as aside:
@@ -93,12 +94,11 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Mem
         yield Inputs(settings, reader, extracts, gwas.graph, codes, tables, gwas.notes, left_out, files)
 
 
-def _check(settings: Settings) -> None:
+def check_settings(settings: Settings) -> None:
     """The records can take minutes to read, so what the settings alone show to be wrong comes first."""
     check_entries(settings.ehr)
-    check_graph(settings.graph, settings.sources_folder)
-    catalog_path(settings)
-    check_mapping(settings)
+    needs = [*graph_needs(settings.graph), *mapping_needs(settings.mapping), *gwas_needs(settings)]
+    require(settings.sources_folder, needs)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from psev.app.storage.layout import Layout
 from psev.app.storage.run import delete_unpinned_snapshots
 from psev.core.errors import InputError
 from psev.core.progress import Progress
-from psev.core.settings import Settings
+from psev.core.settings import Environment, Settings
 from psev.core.store import GraphStore
 
 
@@ -31,6 +31,13 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
     if last and last.manifest.get("state") == state:
         report = LoadReport(**last.manifest["report"])
         return replace(report, notes=[*report.notes, "Nothing has changed since then, so nothing was read again."])
+
+    neo4j_uri = Environment().neo4j_uri
+    if last and (earlier := last.manifest.get("neo4j_uri")) and not (neo4j_uri or settings.neo4j):
+        raise InputError(
+            f"The last load went to Neo4j at {earlier}, through PSEV_NEO4J_URI, which is not set now.",
+            "Set it, or name it as `uri` under [neo4j]. To keep the graph in files instead, run `psev load --force`.",
+        )
 
     # The readers are slow to import, and an unchanged load does without them.
     from psev.app.inputs import read_inputs
@@ -57,6 +64,7 @@ def load(layout: Layout, settings: Settings, store: GraphStore, progress: Progre
             inputs=inputs.files,
             settings=settings_read(settings),
             code=code_hash(),
+            neo4j_uri=neo4j_uri,
             state=state | {"store": store.revision()},
             report=vars(report),
             left_out=[(each.path.name, each.what, each.count, inputs.is_of_people(each)) for each in inputs.left_out],

@@ -36,6 +36,7 @@ def _mapping_notes(extract: Extract, codebook: CodeBook, least: int) -> Iterator
         f"{extract.path.name}: of {about_count(countable, least)} diagnoses, drugs and abnormal results, "
         f"{Share.of(mapped, countable, least).text} reach a node."
     )
+    yield from (f"{extract.path.name}: {note}" for note in extract.notes)
     if unjudged := having(UNJUDGED):
         yield (
             f"{extract.path.name}: {about_count(unjudged, least)} measurements have no flag, and no number "

@@ -46,11 +46,12 @@ _METAEDGES = {
     "TREATS": "CtD",
     "UPREGULATES": "AuG CuG DuG",
 }
+_NO_LETTERS = re.compile(r"[\W_]+")
 
 
 def fold(name: str) -> str:
     """What is left of a name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).casefold()
+    return _NO_LETTERS.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def did_you_mean(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:

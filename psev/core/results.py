@@ -9,6 +9,9 @@ from psev.core.codebook import ABNORMAL, HIGH, LOW, NORMAL, UNJUDGED
 
 BELOW, ABOVE = ("<", "≤"), (">", "≥")
 _COMPARATORS = {"<=": "≤", ">=": "≥"} | {sign: sign for sign in (*BELOW, *ABOVE)}
+_TO_ASCII = str.maketrans(
+    {"\N{MINUS SIGN}": "-", "\N{FULLWIDTH FULL STOP}": "."} | {0xFF10 + digit: str(digit) for digit in range(10)}
+)
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'](?=\d{3})")
 _NUMBER_THEN_UNIT = re.compile(r"([-+]?[0-9.,]+(?:[eE][-+]?[0-9]+)?)(?:\s*[%a-zA-Zµμ°].*)?")
 _GROUPED = {
@@ -25,7 +28,7 @@ class Result(NamedTuple):
 
 def read_number(text: str, decimal: str) -> float | None:
     """With a decimal point or comma, grouped in thousands, or followed by a unit."""
-    parts = _NUMBER_THEN_UNIT.fullmatch(_SPACED_THOUSANDS.sub("", text.replace("\N{MINUS SIGN}", "-")))
+    parts = _NUMBER_THEN_UNIT.fullmatch(_SPACED_THOUSANDS.sub("", text.translate(_TO_ASCII)))
     if parts is None:
         return None
     digits = parts[1]

@@ -50,5 +50,5 @@ class GraphStore(Protocol):
     def read(self, progress: Progress) -> Knowledge:
         """What the store holds, in canonical order."""
 
-    def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> None:
-        """Replace the results that people can browse beside the graph. No `read` returns them."""
+    def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> list[str]:
+        """Replace the results that people can browse beside the graph, and say so. No `read` returns them."""

@@ -99,8 +99,17 @@ def test_an_observation_is_its_billed_code_and_never_the_disease_that_it_asks_ab
 def test_init_says_what_an_extract_lacks_and_what_is_not_read(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("PSEV_SOURCES", str(tmp_path / "none"))
     extract = folder({"condition_occurrence.csv": CONDITIONS, "procedure_occurrence.csv": ""})
-    concepts, tables, sources = init(extract, tmp_path / "study").notes
+    lacking, concepts, tables, sources = init(extract, tmp_path / "study").notes
+    assert lacking.endswith("It has no table person or drug_exposure or measurement.")
+    assert "give their folder" in init(extract / "condition_occurrence.csv", tmp_path / "one").notes[0]
     assert ("no CONCEPT table" in concepts, "procedure_occurrence" in tables, "psev fetch" in sources) == (True,) * 3
+
+
+def test_tables_are_read_as_database_clients_export_them(read, folder):
+    rows = "-----,---,---,---,---\n7,0,ICD10:E11.9,0,\n7,0,icd-9-cm:V103,0,\n\n(2 rows affected)"
+    extract = folder({"CDM_CONDITION_OCCURRENCE.dsv": CONDITIONS + rows, "dbo.person.txt": "person_id\n7\n"})
+    assert sorted(read(extract, format="omop")) == [("7", "ICD10CM:E11.9"), ("7", "ICD9CM:V10.3")]
+    assert read.extract.notes == ["It has no table drug_exposure or measurement."]
 
 
 def test_a_table_that_is_there_twice_is_refused(read, folder):

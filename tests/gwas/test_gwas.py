@@ -13,9 +13,10 @@ from psev.core.errors import InputError
 from psev.core.graph import Graph, Node, Relation
 from psev.core.settings import GraphSettings, GwasSettings, Settings
 from psev.loaders.graph import read_graph
-from psev.loaders.gwas import CATALOG_2015, CURRENT_CATALOG, read_gwas
+from psev.loaders.gwas import CATALOG_2015, CURRENT_CATALOG, gwas_needs, read_gwas
 from psev.loaders.gwas.files import default_catalog
 from psev.loaders.gwas.genes import symbols_in
+from psev.loaders.sources import require
 from psev.loaders.tables import Reader, connect
 
 DIABETES, ASTHMA, BREAST, BLOOD, COLON = "DOID:9352", "DOID:2841", "DOID:1612", "DOID:2531", "DOID:219"
@@ -221,12 +222,12 @@ def test_nothing_significant_adds_nothing(read):
 def test_when_it_is_read_and_from_which_file(read, tmp_path):
     assert read(catalog(row()), enabled=False) is None
     assert read_gwas(None, Settings.model_construct(graph=GraphSettings(format="kgx")), GRAPH) is None
-    with pytest.raises(InputError, match=r"psev fetch.*enabled = false"):
-        default_catalog(tmp_path)
+    with pytest.raises(InputError, match=rf"{CURRENT_CATALOG}.*enabled = false.*psev fetch gwas"):
+        require(tmp_path, gwas_needs(Settings.model_construct(sources=tmp_path)))
     (tmp_path / "gwas").mkdir()
     for name in (CATALOG_2015, CURRENT_CATALOG):
         (tmp_path / name).touch()
-        assert default_catalog(tmp_path) == tmp_path / name
+        assert default_catalog(tmp_path) == name
 
 
 @pytest.fixture(scope="module")

@@ -101,7 +101,7 @@ def test_ambiguous_dates_need_a_setting(read):
     with pytest.raises(InputError, match=r"row 2: .*day or the month"):
         column(read, "time", ["01/02/2020"])
     assert column(read, "time", ["01/02/2020", "soon"], day_first=False) == [datetime(2020, 1, 2), None]
-    assert read.left_out == [("times that are not dates, but kept their rows", 1, 3)]
+    assert read.left_out == [("dates that cannot be read (their rows are kept)", 1, 3)]
 
 
 def test_a_cell_may_list_several_icd_codes(read):

@@ -59,8 +59,8 @@ def test_new_formats_go_through_init_and_load(tmp_path, monkeypatch):
         ('[graph]\nformat = "prime"', "no format 'prime' for .graph. in psev.toml. Did you mean 'primekg'"),
         ('format = "fhir"\nsheet = "a"', "`sheet` is only for long and wide"),
         ('format = "wide"\ncolumns.code = "dx("', "not a regular expression"),
-        ("", "Hetionet, but the sources folder .*misspelt does not exist"),
-        ('[graph]\nformat = "kgx"', "The built-in mapping is on, but the sources folder"),
+        ("", "misspelt does not exist.*`psev fetch hetionet vocabularies gwas`"),
+        ('[graph]\nformat = "kgx"', "The built-in mapping is on.*`psev fetch vocabularies`"),
     ],
 )
 def test_what_the_settings_show_is_refused_before_the_records_are_opened(tmp_path, settings, message):

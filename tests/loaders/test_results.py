@@ -20,6 +20,8 @@ WRITTEN = {
     "<4": (4, "<"),
     ">1 000": (1000, ">"),
     ">1,000.5": (1000.5, ">"),
+    "\N{FULLWIDTH DIGIT FOUR}": (4, None),
+    "10\N{SUPERSCRIPT THREE}": (None, None),
     "1e999": (None, None),
     ">": (None, None),
     "<LOD": (None, None),

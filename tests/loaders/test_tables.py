@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import zipfile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -92,3 +93,16 @@ def test_rows_left_out_are_counted_and_placed(read):
 
 def test_accents_far_below_a_plain_start_survive(read):
     assert read("person,code\n" + "plain,X:1\n" * 10_000 + "Sjögren,X:1\n", "person")[-1] == ("Sjögren",)
+
+
+@pytest.mark.parametrize(("end", "is_noted"), [("b,X:1", True), ("b,X:1,", False), ("b,X:1\n", False), ("End", False)])
+def test_a_file_that_ends_within_a_row_is_noted(read, end, is_noted):
+    read(f"person,code,age\na,X:12,40\n{end}")
+    assert any("cut short" in note for note in read.extract.notes) == is_noted
+
+
+def test_a_zip_file_is_to_be_unzipped(read, tmp_path):
+    with zipfile.ZipFile(tmp_path / "extract.zip", "w") as archive:
+        archive.writestr("events.csv", "person,code\na,X:1\n")
+    with pytest.raises(InputError, match="Unzip it"):
+        read(tmp_path / "extract.zip")

@@ -36,7 +36,7 @@ def books_of(sources, nodes, builtin, tmp_path, monkeypatch):
         given = {"sources": sources, "ehr": {"path": extract.path}, "mapping": settings or {}}
         with connect(tmp_path) as db:
             validated = Settings.model_validate(given, context={"folder": tmp_path})
-            mapping.check_mapping(validated)
+            mapping.mapping_needs(validated.mapping)
             return mapping.read_codebooks(Reader(db, tmp_path), validated, nodes, [extract])
 
     return books_of

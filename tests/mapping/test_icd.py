@@ -12,7 +12,7 @@ from psev.core.errors import InputError
 from psev.core.graph import Node
 from psev.core.identifiers import CONDITION_TYPES
 from psev.loaders.mapping.files import VOCABULARY_FILES
-from psev.loaders.mapping.icd import icd_codebook
+from psev.loaders.mapping.icd import Conditions
 from psev.loaders.mapping.icd.corrections import ADDITIONS
 from psev.loaders.mapping.icd.words import words_of
 
@@ -24,7 +24,7 @@ HEART_FAILURE, FIBRILLATION, SEPSIS = "UMLS:C0018801", "UMLS:C0004238", "UMLS:C0
 
 @pytest.fixture(scope="module")
 def book(sources, nodes):
-    return icd_codebook(sources, nodes)
+    return Conditions(sources, nodes).modifications()
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_links_labelled_right_are_still_made(book):
 
 
 def test_the_order_of_nodes_does_not_matter(sources, nodes, book):
-    reversed_book = icd_codebook(sources, nodes[::-1])
+    reversed_book = Conditions(sources, nodes[::-1]).modifications()
     assert list(reversed_book.links.items()) == list(book.links.items())
 
 
@@ -151,7 +151,7 @@ def test_a_small_graph_gets_no_stand_in_for_an_absent_node(sources):
         Node("DOID:3121", "gallbladder cancer", "Disease"),
         Node("NCBIGene:1", "Asthma", "Gene"),
     ]
-    book = icd_codebook(sources, small)
+    book = Conditions(sources, small).modifications()
     assert book.nodes_of("ICD9CM:250.01") == [TYPE_1]
     assert book.nodes_of("ICD10CM:I10") == [HYPERTENSION]
     for code in ("9:250.00", "10:E11.9", "9:416.0", "9:556.1", "9:155.1", "9:493.90"):
@@ -165,7 +165,7 @@ def test_a_bad_vocabulary_file_is_named_with_the_remedy(tmp_path, content):
         path.parent.mkdir(parents=True)
         path.write_bytes(content)
     with pytest.raises(InputError, match=r"HumanDO.*PSEV_SOURCES.*builtin = false"):
-        icd_codebook(tmp_path, [])
+        Conditions(tmp_path, []).modifications()
     assert gc.isenabled()
 
 
@@ -173,7 +173,7 @@ def test_the_listed_files_are_enough_even_for_an_empty_graph(sources, tmp_path, 
     for name in VOCABULARY_FILES:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(sources / name, tmp_path / name)
-    assert icd_codebook(tmp_path, []).links == dict.fromkeys(book.links, ())
+    assert Conditions(tmp_path, []).modifications().links == dict.fromkeys(book.links, ())
 
 
 @given(st.integers(0, 9), st.integers(0, 3))

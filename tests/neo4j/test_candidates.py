@@ -9,7 +9,7 @@ def test_browser_shows_the_candidates_that_psev_serves(neo4j, tmp_path, monkeypa
     (folder / "psev.toml").write_text('models = ["candidates"]\n' + (folder / "psev.toml").read_text())
     workspace = Workspace(neo4j.serve(folder, monkeypatch))
     run = workspace.build().run
-    query = (files("psev.cypher") / "browser" / "16_candidate_genes.cypher").read_text()
+    query = (files("psev.cypher") / "browser" / "17_candidate_genes.cypher").read_text()
     assert neo4j.run(query, disease="obesity") == [
         [each.rank, each.name, each.score, each.popularity, each.specific, each.related, run]
         for each in workspace.candidates("obesity", limit=20).items

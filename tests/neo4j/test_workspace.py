@@ -1,11 +1,12 @@
 """A workspace whose graph lives in Neo4j."""
 
 import re
+import shutil
 
 import pytest
 
 from psev import Workspace
-from psev.core.errors import NotBuiltError
+from psev.core.errors import InputError, NotBuiltError, StoreError
 from tests.clinic import patients, write_clinic
 from tests.interfaces.commands import psev
 from tests.neo4j.knowledge import dump
@@ -73,6 +74,25 @@ def test_an_emptied_database_is_noticed_and_loaded_again(neo4j, workspace, clini
     assert "edges added" in str(workspace.load())
     workspace.build()
     assert workspace.rank("DOID:1").items == clinic.rank("DOID:1").items
+
+
+def test_a_copy_of_a_workspace_is_refused_and_a_moved_one_is_not(workspace, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    with pytest.raises(StoreError, match="belongs to another workspace"):
+        Workspace(shutil.copytree(workspace.path, elsewhere / "copy")).load()
+    moved = Workspace(workspace.path.rename(elsewhere / "moved"))
+    assert "Published the best results to Neo4j" in str(moved.build())
+
+
+def test_a_load_does_not_leave_neo4j_because_a_variable_is_missing(neo4j, tmp_path, monkeypatch):
+    workspace = Workspace(write_clinic(tmp_path))
+    monkeypatch.setenv("PSEV_NEO4J_PASSWORD", neo4j.password)
+    monkeypatch.setenv("PSEV_NEO4J_URI", neo4j.uri)
+    workspace.load()
+    monkeypatch.delenv("PSEV_NEO4J_URI")
+    with pytest.raises(InputError, match="last load went to Neo4j"):
+        workspace.load()
+    assert "In Neo4j" not in str(workspace.load(force=True))
 
 
 def test_an_unknown_database_is_named(workspace):

@@ -12,7 +12,6 @@ from psev.loaders.mapping.icd.snomed import read_concept_name
 from psev.loaders.mapping.icd.targets import Targets
 from psev.loaders.mapping.icd.vocabulary import read_vocabulary
 from psev.loaders.mapping.icd.who import as_modification, who_codebook
-from psev.loaders.mapping.memory import without_cycle_collection
 
 
 class Conditions:
@@ -49,8 +48,3 @@ class Conditions:
         """Whether an ICD code is one of history, screening or the like, which no other source may link."""
         listed = system_of(code) in ICD_SYSTEMS and nearest_listed(as_modification(code), self._catalog.known)
         return not self._linker.is_active(listed) if listed else False
-
-
-@without_cycle_collection()
-def icd_codebook(sources: Path, nodes: Sequence[Node]) -> CodeBook:
-    return Conditions(sources, nodes).modifications()

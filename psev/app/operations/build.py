@@ -78,7 +78,7 @@ def build(
             seconds=snapshot.manifest["seconds"] | progress.seconds,
         )
     forget_rollbacks(layout)
-    publish(Run(layout, draft.id), store, progress)
+    notes += publish(Run(layout, draft.id), store, progress)
     if is_stale(snapshot, settings):
         notes.append("The inputs have changed since they were loaded. To use them, run `psev recompute`.")
     return BuildReport(draft.id, notes)

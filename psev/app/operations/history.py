@@ -28,9 +28,9 @@ class PruneReport:
         return deleted + (f" Kept while in use: {', '.join(self.in_use)}." if self.in_use else "")
 
 
-def publish(run: Run, store: GraphStore, progress: Progress) -> None:
+def publish(run: Run, store: GraphStore, progress: Progress) -> list[str]:
     try:
-        store.publish(run.id, highlights(run), progress)
+        return store.publish(run.id, highlights(run), progress)
     except StoreError as error:
         cause = f"Run {run.id} is current, but is not published. {error.cause}"
         raise StoreError(cause, f"{error.remedy} `psev recompute` then publishes it.") from None

@@ -47,5 +47,6 @@ class FileStore:
             codes = {code: CommonCode.from_json(common) for code, common in stored.items()}
         return Knowledge(graph, codes)
 
-    def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> None:
+    def publish(self, run: str, highlights: Iterable[Highlights], progress: Progress) -> list[str]:
         """Nobody browses these files, and the run itself holds its results."""
+        return []

@@ -1,17 +1,19 @@
 """The measurement table: a row for each person, and a column for each test in its one unit."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from psev.app.models.markers.classes import Results, classify
+from psev.app.models.markers.classes import classify
+from psev.app.models.markers.lab_tests import LabTest, lab_tests
+from psev.app.models.markers.notes import Notes
 from psev.app.models.markers.people import People, shown_part
 from psev.app.models.markers.results import ReferenceRange, UnusedMeasurement
 from psev.app.storage.run import Run
-from psev.core.arrays import Bools, Floats, Ints
+from psev.core.arrays import Floats, Ints
 from psev.core.errors import QueryError
 from psev.engine.markers.redundancy import redundant
 from psev.engine.markers.regression import Labs
@@ -22,18 +24,6 @@ MAX_MEASUREMENTS = 200
 _FEWEST_MEASUREMENTS = 3
 _SMALLEST_CLASS = 10
 _CHOICE = "by the smaller of the counts of cases and of controls"
-_COLUMNS = (
-    "number",
-    "result",
-    "low",
-    "high",
-    "outcome",
-    "is_typical",
-    "is_limit",
-    "is_undated",
-    "has_words",
-    "has_late",
-)
 
 
 class Measurement(NamedTuple):
@@ -53,33 +43,16 @@ class Table:
     notes: list[str]
 
 
-@dataclass(frozen=True, eq=False)
-class _Test:
-    """One code in one unit."""
-
-    id: str
-    name: str
-    plain_unit: str
-    unit: str
-    rows: Results
-
-    @property
-    def people(self) -> Ints:
-        """Those with a number."""
-        people: Ints = self.rows["number"][~np.isnan(self.rows["result"])]
-        return people
-
-
 class Tabulator:
     """Narrows the tests and the people down step by step, and keeps the account of it."""
 
     def __init__(self, run: Run, people: People, results: pa.Table) -> None:
         self._run, self._people = run, people
         self._smallest = max(run.min_patients, _SMALLEST_CLASS)
-        self._all = _tests(run, results)
-        self._tests = list(self._all)
+        self._tests = lab_tests(run, results)
+        self._about = Notes(people, list(self._tests), run.min_patients)
         self._is_usable = np.ones(len(people.numbers), bool)
-        self._left_out: list[tuple[_Test, Any, str]] = []
+        self._left_out: list[tuple[LabTest, Any, str]] = []
 
     def table(self, excluded: set[str], ranges: list[Range]) -> Table:
         for test in [each for each in self._tests if each.id in excluded]:
@@ -105,7 +78,7 @@ class Tabulator:
             measurements.append(Measurement(test.id, test.name, test.unit, *self._measured(test), range))
         return Table(measurements, Labs.of(values, classes, is_case, self._smallest), self._unused(), notes)
 
-    def _drop(self, test: _Test, reason: str, detail: str) -> None:
+    def _drop(self, test: LabTest, reason: str, detail: str) -> None:
         self._tests.remove(test)
         self._left_out.append((test, reason, detail))
 
@@ -118,7 +91,7 @@ class Tabulator:
         self._require_enough()
 
     def _drop_surplus(self) -> None:
-        kept: dict[str, _Test] = {}
+        kept: dict[str, LabTest] = {}
         # The group with fewer results limits a comparison, so its count decides, and the other's breaks a tie.
         for test in sorted(self._tests, key=lambda each: sorted(self._counts(each.people)), reverse=True):
             if test.id in kept:
@@ -137,7 +110,7 @@ class Tabulator:
         for id in sorted(present.keys() & COMPUTED.keys()):
             inputs = [next((present[each] for each in choices if each in present), None) for choices in COMPUTED[id]]
             if all(inputs):
-                self._drop(present[id], "computed", f"Computed from {_listed(inputs)}.")
+                self._drop(present[id], "computed", f"Computed from {_listed(list(filter(None, inputs)))}.")
         self._require_enough()
         tests = list(self._tests)
         for column, columns in redundant(self._values()).items():
@@ -156,9 +129,9 @@ class Tabulator:
         if reasons:
             cause += f" Left out: {', '.join(f'{count:,} ({reason})' for reason, count in sorted(reasons.items()))}."
         remedy = "Load lab results, widen the criteria or lower `min_measured`."
-        if self._having("has_late", self._all).any():
+        if self._about.has_late_results():
             remedy += " `before_diagnosis = false` also takes later results."
-        raise QueryError(" ".join([cause, *self._result_notes(self._all)]), remedy)
+        raise QueryError(" ".join([cause, *self._about.on_results()]), remedy)
 
     def _values(self) -> Floats:
         values = np.full((len(self._is_usable), len(self._tests)), np.nan)
@@ -166,7 +139,7 @@ class Tabulator:
             values[test.rows["number"], column] = test.rows["result"]
         return values[self._is_usable]
 
-    def _everybody(self, tests: list[_Test]) -> Ints:
+    def _everybody(self, tests: list[LabTest]) -> Ints:
         return np.concatenate([test.people for test in tests])
 
     def _counts(self, people: Ints) -> tuple[int, int]:
@@ -174,7 +147,7 @@ class Tabulator:
         is_case = self._people.is_case[people[self._is_usable[people]]]
         return int(is_case.sum()), int((~is_case).sum())
 
-    def _measured(self, test: _Test) -> tuple[str, str]:
+    def _measured(self, test: LabTest) -> tuple[str, str]:
         parts, wholes = self._counts(test.people), self._counts(np.arange(len(self._is_usable)))
         cases, controls = (shown_part(*pair, self._run.min_patients) for pair in zip(parts, wholes, strict=True))
         return cases, controls
@@ -190,55 +163,13 @@ class Tabulator:
             if len(test.rows["number"]) >= self._run.min_patients
         ]
 
-    def _having(self, column: str, tests: list[_Test]) -> Bools:
-        having = np.zeros(len(self._is_usable), bool)
-        for test in tests:
-            having[test.rows["number"][test.rows[column]]] = True
-        return having
-
     def _notes(self) -> list[str]:
-        lacking = "with results of fewer than two measurements, who are left out"
-        notes = [
-            *self._counted("Cases", lacking, ~self._is_usable),
-            *self._counted("Controls", lacking, ~self._is_usable),
-        ]
+        notes = self._about.on_people(self._is_usable)
         if unnamed := len(self._left_out) - len(self._unused()):
             notes.append(f"Tests or units that are left out, and too rare to name: {unnamed:,}.")
-        return notes + self._result_notes(self._tests)
-
-    def _result_notes(self, used: list[_Test]) -> list[str]:
-        late, words = (self._having(column, self._all) for column in ("has_late", "has_words"))
-        undated = self._having("is_undated", used) & np.isfinite(self._people.before)
-        return [
-            *self._counted("Cases", "with results from the day or visit of diagnosis on, which are not used", late),
-            *self._counted("Cases", "with undated results, which may follow the diagnosis", undated),
-            *self._counted(
-                "Patients", "with results such as <0.01, taken as that limit", self._having("is_limit", used)
-            ),
-            *self._counted("Patients", "with results such as 'positive' or a blank, which are not used", words),
-        ]
-
-    def _counted(self, who: str, what: str, having: Bools) -> list[str]:
-        is_case = self._people.is_case
-        having = {"Cases": having[is_case], "Controls": having[~is_case], "Patients": having}[who]
-        shown = shown_part(int(having.sum()), len(having), self._run.min_patients)
-        return [f"{who} {what}: {shown}."] if having.any() else []
+        return notes + self._about.on_results(self._tests)
 
 
-def _tests(run: Run, results: pa.Table) -> list[_Test]:
-    results = results.sort_by([(name, "ascending") for name in ("code", "plain_unit", "number")])
-    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for each in results.group_by(["code", "plain_unit", "spelling"]).aggregate([([], "count_all")]).to_pylist():
-        spellings[each["code"], each["plain_unit"]][each["spelling"]] = each["count_all"]
-    columns, tests, start = {name: results[name].to_numpy() for name in _COLUMNS}, [], 0
-    for (code, plain_unit), people in sorted(spellings.items()):
-        unit, stop = max(sorted(people), key=people.__getitem__), start + people.total()
-        rows = {name: column[start:stop] for name, column in columns.items()}
-        tests.append(_Test(code, run.codebook.descriptions.get(code, code), plain_unit, unit, rows))
-        start = stop
-    return tests
-
-
-def _listed(tests: Any) -> str:
+def _listed(tests: list[LabTest]) -> str:
     *others, last = (test.name for test in tests)
-    return f"{', '.join(others)} and {last}" if others else str(last)
+    return f"{', '.join(others)} and {last}" if others else last
