@@ -7,7 +7,8 @@ numba's own loops write each partial sum back to memory, which takes up to twice
         total += load(table, row) * weights[row]
     store(sums, 0, total)
 
-Lanes never mix, and no operation is reordered or fused, so the results are those of plain loops.
+Lanes never mix, and no operation is reordered or fused, so the results are those of plain loops. numba's cache
+watches only a kernel's own file: after a change here, delete the `.nbi` files under engine/.
 """
 
 import operator

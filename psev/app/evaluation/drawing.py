@@ -1,7 +1,5 @@
 """From diseases' scores to the heatmap."""
 
-from math import comb
-
 import numpy as np
 
 from psev.app.evaluation.heatmap import LINKED_DISEASES, DiseaseCluster, Enrichment, GeneCluster, Picture
@@ -11,6 +9,7 @@ from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Ints
 from psev.core.errors import TooLittleDataError
 from psev.core.identifiers import DISEASE, GENE
+from psev.engine.cohorts.enrichment import hypergeometric
 from psev.engine.evaluation.clusters import SMALLEST, Clustering
 
 SHOWN_DISEASES = 150
@@ -67,6 +66,5 @@ def enrichment(links: Ints, in_cluster: Bools, diseases: int) -> Enrichment:
     """`links` counts each gene's links to one cluster of diseases. Some gene must have as many as `diseases`."""
     size, true, found = (int(each.sum()) for each in (in_cluster, links >= diseases, links[in_cluster] >= diseases))
     expected = size * true / len(links)
-    # The hypergeometric tail, in whole numbers. `scipy.stats` takes longer to import than the heatmap to make.
-    ways = sum(comb(true, hits) * comb(len(links) - true, size - hits) for hits in range(found, min(size, true) + 1))
-    return Enrichment(diseases, found, expected, found / expected, ways / comb(len(links), size))
+    p = min(float(hypergeometric(len(links), true, size)[found:].sum()), 1)
+    return Enrichment(diseases, found, expected, found / expected, p)
