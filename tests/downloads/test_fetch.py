@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from psev.app.demo import write_demo
 from psev.app.fetch import DATASETS, NHANES_FOLDER, downloads_of, fetch
-from psev.cli.fetch import commands
+from psev.cli import app
 from psev.core.errors import InputError
 from psev.core.settings import read_settings
 from psev.loaders.downloads.registry import read_registry
@@ -74,7 +74,7 @@ def test_files_are_converted_and_those_present_are_left_alone(mirror, sources, t
     serve(mirror, SYMBOLS, gzip.decompress((sources / SYMBOLS).read_bytes()))
     serve(mirror, RANGES, (sources / "originals/LAB_DETAILS.rda").read_bytes())
     serve(mirror, CURRENT_CATALOG, zipped(full="SNPS\tMAPPED_TRAIT_URI\n"))
-    result = CliRunner().invoke(commands, ["--sources", str(folder)], catch_exceptions=False)
+    result = CliRunner().invoke(app, ["fetch", "--sources", str(folder)], catch_exceptions=False)
     assert (result.exit_code, result.stdout) == (0, "")
     assert "4 fetched" in result.stderr
     assert all(each.licence in result.stderr for each in REGISTRY.values())
@@ -143,7 +143,9 @@ def test_a_demo_fetches_what_it_lacks_and_pins_the_2015_catalog(mirror, sources,
 def test_a_workspace_names_the_folder(tmp_path):
     (tmp_path / "psev.toml").write_text('sources = "public"\n[[ehr]]\npath = "x.csv"')
     folder = all_but(tmp_path / "public")
-    assert f"{folder}: 0 fetched, 3 already" in CliRunner().invoke(commands, ["hetionet", "-w", str(tmp_path)]).stderr
+    assert (
+        f"{folder}: 0 fetched, 3 already" in CliRunner().invoke(app, ["fetch", "hetionet", "-w", str(tmp_path)]).stderr
+    )
 
 
 def test_bad_requests_are_refused(mirror, tmp_path):
