@@ -96,3 +96,15 @@ def test_an_ndc_takes_the_ingredients_of_its_products_other_packages(books_of, b
     package, product = f"{known[:-2]}77", f"{known[:-6]}777777"
     private = books_of([package, product]).private
     assert private.links == {package: tuple(link._replace(route=f"package>{link.route}") for link in listed[known])}
+
+
+def test_a_product_is_not_also_its_drugs_metabolite(builtin, called):
+    products = [called(links) for code, links in builtin.codebook.links.items() if code.startswith("NDC:")]
+    for drug, metabolite in (
+        ("amitriptyline", "nortriptyline"),
+        ("diazepam", "oxazepam"),
+        ("methotrexate", "folic acid"),
+    ):
+        assert {drug} in products
+        assert {metabolite} in products
+        assert not any({drug, metabolite} <= each for each in products)

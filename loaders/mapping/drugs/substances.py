@@ -9,7 +9,7 @@ from psev.core.codebook import CodeBook, Link
 from psev.core.codes import DRUGBANK, NDC, RXNORM, UNII
 from psev.core.graph import Node
 from psev.loaders.mapping import files
-from psev.loaders.mapping.drugs.tables import NOT_BY_NDC
+from psev.loaders.mapping.drugs.tables import NOT_BESIDE, NOT_BY_NDC
 from psev.loaders.mapping.files import read_columns, read_text
 
 
@@ -80,9 +80,19 @@ def _add_drugcentral(found: Substances, sources: Path, substance_of: dict[str, s
             for code in (f"{system}:{each}" for system in (RXNORM, UNII) for each in ids[system]):
                 if code not in found.codebook.links:
                     _link(found, code, substance, "drugcentral")
+    _add_products(found, sources, ingredients)
+
+
+def _add_products(found: Substances, sources: Path, ingredients: dict[str, str]) -> None:
+    """`ingredients` gives the substance of each UMLS concept."""
+    listed: dict[str, set[str]] = defaultdict(set)
     for cui, *products in filter(None, map(str.split, read_text(sources / files.INGREDIENT_NDCS).splitlines())):
         for product in products if cui in ingredients else ():
-            _link(found, f"{NDC}:{product}", ingredients[cui], "ndc>drugcentral")
+            listed[product].add(ingredients[cui])
+    relatives = {f"{DRUGBANK}:{drug}": f"{DRUGBANK}:{relative}" for drug, relative in NOT_BESIDE.items()}
+    for product, substances in listed.items():
+        for substance in substances.difference(map(relatives.get, substances)):
+            _link(found, f"{NDC}:{product}", substance, "ndc>drugcentral")
 
 
 def _is_same_drug(found: Substances, name: str, uniis: list[str], substance: str) -> bool:

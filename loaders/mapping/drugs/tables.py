@@ -31,6 +31,22 @@ NOT_SYNONYMS = _words("alcohol alkohol aluminum angel crack crystal dust ecstasy
 # The NDC table lists these for products in which they are only a diluent, or absent.
 NOT_BY_NDC = ("ethanol", "lidocaine", "sulfamethizole")
 
+# It also lists a drug's products under its metabolite or its chemical parent. These are DrugBank's ids.
+NOT_BESIDE = {
+    "DB00321": "DB00540",  # amitriptyline: nortriptyline
+    "DB00993": "DB01033",  # azathioprine: mercaptopurine
+    "DB00547": "DB01234",  # desoximetasone: dexamethasone
+    "DB00829": "DB00842",  # diazepam: oxazepam
+    "DB00977": "DB00783",  # ethinyl estradiol: estradiol
+    "DB00650": "DB00158",  # leucovorin: folic acid
+    "DB00603": "DB00396",  # medroxyprogesterone acetate: progesterone
+    "DB00351": "DB00396",  # megestrol acetate: progesterone
+    "DB00563": "DB00158",  # methotrexate: folic acid
+    "DB00717": "DB00396",  # norethindrone: progesterone
+    "DB00444": "DB01179",  # teniposide: podofilox
+    "DB00577": "DB00787",  # valaciclovir: aciclovir
+}
+
 # Ingredients, and names for them that the open vocabularies lack.
 OTHER_NAMES = {
     # Salts of a metal, and short forms.
