@@ -16,7 +16,7 @@ def test_a_study_is_published_and_leads_on_to_psevs(neo4j, sources, tmp_path, mo
     study = workspace.markers("diabetes")
 
     ranking, picture = (
-        files("psev.cypher") / "browser" / f"15_{name}.cypher" for name in ("markers", "marker_networks")
+        files("psev.cypher") / "browser" / f"{name}.cypher" for name in ("15_markers", "16_marker_networks")
     )
     assert neo4j.run(ranking.read_text()) == [
         ["diabetes", item.rank, item.name, item.pr, item.pr_by_chance, item.p_adjusted, item.sr]
