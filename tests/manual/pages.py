@@ -34,6 +34,10 @@ def blocks_of(page):
     return blocks
 
 
+def is_a_benchmark(name):
+    return (ROOT / f"benchmarks/{name}/__main__.py").exists() or "__main__" in text_of(f"benchmarks/{name}.py")
+
+
 def spans_of(page):
     """The code that stands within sentences and tables."""
     return re.findall(r"`([^`]+)`", _HEADING_OR_BLOCK.sub("", text_of(page)))

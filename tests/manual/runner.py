@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 from psev import Workspace
 from psev.cli import app
 from psev.core.settings import read_settings
-from tests.manual.pages import text_of
+from tests.manual.pages import is_a_benchmark, text_of
 
 # A command, with its continuation lines or its heredoc.
 _COMMAND = re.compile(r"^[^\n]*<<'(\w+)'\n.*?^\1$|^(?:[^\n]*\\\n)*[^\n]+", re.DOTALL | re.MULTILINE)
@@ -44,8 +44,16 @@ def _names_the_test_suite(words):
     assert shlex.join(["uv", "run", *words]) in text_of(".ci/run")
 
 
+def _names_a_benchmark(words):
+    assert is_a_benchmark(words[2].removeprefix("benchmarks."))
+
+
 # The only commands that are not run, and what is checked of them instead.
-_NOT_RUN = {"docker": _names_real_services_and_images, "pytest": _names_the_test_suite}
+_NOT_RUN = {
+    "docker ": _names_real_services_and_images,
+    "pytest ": _names_the_test_suite,
+    "python -m benchmarks.": _names_a_benchmark,
+}
 
 
 @contextmanager
@@ -92,8 +100,8 @@ class Runner:
             command = self._localised(found[0]).removeprefix("uv run ").replace("\\\n", "")
             words = shlex.split(command, comments=True)
             lasting = [how for pattern, how in _LASTING.items() if re.match(pattern, shlex.join(words))]
-            if words[0] in _NOT_RUN:
-                _NOT_RUN[words[0]](words)
+            if checks := [check for start, check in _NOT_RUN.items() if command.startswith(start)]:
+                checks[0](words)
             elif lasting:
                 self._start(words, *lasting[0])
             elif self._in_process and re.fullmatch(r"psev [^$|&;<>`]*( > \S+)?", command):

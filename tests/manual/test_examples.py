@@ -144,6 +144,7 @@ def test_the_walk_from_an_omop_extract(mirror, built_example, tmp_path):
         ("sh", "psev rank --no-such-option\n"),
         ("sh", "false | true\n"),
         ("sh", "docker compose run --rm no-such-service\n"),
+        ("sh", "uv run python -m benchmarks.common\n"),
         ("text", "Words that no command printed\n"),
     ],
 )

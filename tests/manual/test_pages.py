@@ -13,7 +13,7 @@ from psev.api.access import Access
 from psev.api.server import create_app
 from psev.cli import app
 from psev.core.settings import Environment, Settings
-from tests.manual.pages import PAGES, ROOT, headings_of, spans_of, text_of
+from tests.manual.pages import PAGES, ROOT, headings_of, is_a_benchmark, spans_of, text_of
 
 COMMANDS = get_command(app).commands
 
@@ -46,7 +46,7 @@ def test_the_commands_benchmarks_and_files_in_sentences_exist(page):
             options = {name for each in COMMANDS[command[1]].params for name in (*each.opts, *each.secondary_opts)}
             assert set(re.findall(r"--[a-z-]+", span)) <= options | {"--help"}, span
         for benchmark in re.findall(r"benchmarks\.(\w+)", span):
-            assert "__main__" in text_of(f"benchmarks/{benchmark}.py")
+            assert is_a_benchmark(benchmark), span
         for path in re.findall(r"(?:^| )((?:api|cypher|engine|loaders|psev/(?:app|cli|core)|tests)/[\w./]*)", span):
             assert (ROOT / path).exists(), span
 
