@@ -14,6 +14,23 @@ MOST_GENES = 6000
 # The paper shows a cluster of 18 of its 137 diseases, and one of 197 of its 5,392 genes.
 _DISEASE_PARTS = 6
 _GENE_PARTS = 20
+_AT_ONCE = 64
+
+
+def _distances(ranks: Floats) -> Floats:
+    """Euclidean, as `pdist` gives them but sooner. Ranks are halves of whole numbers, so every sum is exact."""
+    ranks = np.ascontiguousarray(ranks, np.float64)
+    squares = np.einsum("ij,ij->i", ranks, ranks)
+    blocks = []
+    for start in range(0, len(ranks), _AT_ONCE):
+        rows = slice(start, start + _AT_ONCE)
+        block = -2 * ranks[rows] @ ranks[start:].T
+        block += squares[start:]
+        block += squares[rows, None]
+        blocks += [row[place + 1 :] for place, row in enumerate(block)]
+    distances: Floats = np.concatenate(blocks)
+    np.sqrt(distances, out=distances)
+    return distances
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +44,7 @@ class Tree:
 
         A cut at one height would give one giant cluster and many single items.
         """
-        size, merges = len(vectors), linkage(vectors, "average", "euclidean")
+        size, merges = len(vectors), linkage(_distances(vectors), "average")
         largest = max(2 * SMALLEST, math.ceil(size / parts))
         counts = [1] * size + merges[:, 3].astype(int).tolist()
         clusters, start, branches = [], 0, [2 * size - 2]

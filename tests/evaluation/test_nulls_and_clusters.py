@@ -2,6 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import leaves_list, linkage
 
 from psev.app.example.graph import example_graph
 from psev.engine.evaluation.clusters import Clustering, Tree
@@ -54,3 +55,8 @@ def test_identical_items_still_make_a_tree():
     tree = Tree.of(np.zeros((30, 4)), 6)
     assert sorted(tree.order) == list(range(30))
     assert all(3 <= each.stop - each.start <= 6 for each in tree.clusters)
+
+
+def test_the_tree_of_ranks_is_scipys():
+    ranks = np.random.default_rng(4).integers(2, 12_000, (150, 40)) / 2
+    assert Tree.of(ranks, 6).order.tolist() == leaves_list(linkage(ranks, "average", "euclidean")).tolist()

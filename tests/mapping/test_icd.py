@@ -158,7 +158,9 @@ def test_a_small_graph_gets_no_stand_in_for_an_absent_node(sources):
         assert book.links[parse_code(code)] == ()
 
 
-@pytest.mark.parametrize("content", [None, b"not gzip", gzip.compress(b"id\n")[:-4], gzip.compress(b"a\tb\n")])
+@pytest.mark.parametrize(
+    "content", [None, b"not gzip", gzip.compress(b"id\n", mtime=0)[:-4], gzip.compress(b"a\tb\n", mtime=0)]
+)
 def test_a_bad_vocabulary_file_is_named_with_the_remedy(tmp_path, content):
     path = tmp_path / VOCABULARY_FILES[0]
     if content is not None:

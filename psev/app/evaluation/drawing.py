@@ -8,6 +8,7 @@ from psev.app.queries.results import NodeLabel
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Ints
 from psev.core.errors import TooLittleDataError
+from psev.core.graph import Graph
 from psev.core.identifiers import DISEASE, GENE
 from psev.engine.cohorts.enrichment import hypergeometric
 from psev.engine.evaluation.clusters import SMALLEST, Clustering
@@ -16,8 +17,8 @@ SHOWN_DISEASES = 150
 SHOWN_GENES = 500
 
 
-def served_picture(run: Run) -> Picture:
-    graph, psevs = run.graph.whole({}), run.psevs
+def served_picture(run: Run, graph: Graph) -> Picture:
+    psevs = run.psevs
     links = Links.of_edges(run.graph, graph, wanted_edges(graph, DISEASE, GENE), (DISEASE, GENE), psevs.nodes)
     links = shown(run, links)
     values = psevs.values[np.ix_(psevs.nodes.searchsorted(links.queries), links.items)]

@@ -1,6 +1,7 @@
-"""The one file that is added to a finished run."""
+"""The evaluation, which is the one file that is added to a finished run, and the heatmap that a build stores."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import orjson
 
@@ -8,9 +9,10 @@ from psev.app.evaluation.figures import Experiment, Skipped
 from psev.app.evaluation.heatmap import Picture
 from psev.app.storage.durable import write_privately
 from psev.app.storage.run import Run
-from psev.core.errors import StoreError
+from psev.core.errors import NotFoundError, StoreError
 
 FILE = "evaluation.json"
+HEATMAP = Path("psev", "heatmap.json")
 
 
 @dataclass
@@ -41,3 +43,11 @@ def read_groups(run: Run) -> dict[str, Group]:
 def write_groups(run: Run, groups: dict[str, Group]) -> None:
     content = orjson.dumps(groups, option=orjson.OPT_SERIALIZE_NUMPY)
     write_privately(run.folder / FILE, content.decode())
+
+
+def read_heatmap(run: Run) -> Picture:
+    from pydantic import TypeAdapter
+
+    if why := run.manifest["psev"].get("no_heatmap"):
+        raise NotFoundError(f"This run has no heatmap. {why[0]}", why[1])
+    return run.part(HEATMAP, lambda path: TypeAdapter(Picture).validate_json(path.read_bytes()))

@@ -8,12 +8,11 @@ from typing import Annotated, Any, Literal, get_args
 
 from psev.app.evaluation.figures import Experiment, Figure, Skipped
 from psev.app.evaluation.heatmap import LINKED_DISEASES, Picture
-from psev.app.evaluation.stored import Group, read_groups
+from psev.app.evaluation.stored import Group, read_groups, read_heatmap
 from psev.app.queries.parameters import About
-from psev.app.queries.remembered import once_per_run
 from psev.app.queries.results import Page, Result, check_choice, flat
 from psev.app.storage.run import Run
-from psev.core.errors import NotFoundError, TooLittleDataError
+from psev.core.errors import NotFoundError
 from psev.core.identifiers import did_you_mean
 
 Edges = Literal["intact", "deleted"]
@@ -141,18 +140,8 @@ def heatmap(
 ) -> Heatmap:
     """Diseases and genes, clustered by the genes' ranks. That with the edges `deleted` needs `psev evaluate`."""
     check_choice("edges", edges, get_args(Edges))
-    picture = _served_picture(run) if edges == "intact" else read_groups(run).get("clusters", Group()).picture
+    picture = read_heatmap(run) if edges == "intact" else read_groups(run).get("clusters", Group()).picture
     if picture is None:
-        _served_picture(run)  # Says so if the data allow no heatmap at all.
+        read_heatmap(run)  # Says so if the data allow no heatmap at all.
         raise NotFoundError("This run has no heatmap with the edges deleted.", "Run `psev evaluate --only clusters`.")
     return Heatmap(run=run.id, notice=run.notice, edges=edges, caveat=_CAVEATS[edges], **vars(picture))
-
-
-@once_per_run
-def _served_picture(run: Run) -> Picture:
-    from psev.app.evaluation.drawing import served_picture
-
-    try:
-        return served_picture(run)
-    except TooLittleDataError as error:
-        raise NotFoundError(f"This run has no heatmap. {error.cause}", error.remedy) from None

@@ -76,14 +76,14 @@ class Run:
         """A model's folder, opened once. If it was not built, the error says why."""
         if name not in self.manifest:
             raise NotFoundError(f"This run has no {name} model.", self.manifest["not_built"][name])
-        return self._part(Path(name), open)
+        return self.part(Path(name), open)
 
     def private(self, path: Path, open: Callable[[Path], Part]) -> Part:
         if path not in self._parts and not (self.folder / path).exists():
             raise NotFoundError("This run does not hold the records.", "Run `psev build` where the records are.")
-        return self._part(path, open)
+        return self.part(path, open)
 
-    def _part(self, path: Path, open: Callable[[Path], Part]) -> Part:
+    def part(self, path: Path, open: Callable[[Path], Part]) -> Part:
         if path not in self._parts:
             with self._reading(self.folder / path) as whole:
                 self._parts[path] = open(whole)

@@ -4,7 +4,10 @@ import math
 from collections import Counter, defaultdict
 
 import numpy as np
+import orjson
 
+from psev.app.evaluation.drawing import served_picture
+from psev.app.evaluation.stored import HEATMAP
 from psev.app.highlights import psev_highlights
 from psev.app.models.inputs import BuildInputs
 from psev.app.models.psev.basis import Basis
@@ -16,7 +19,7 @@ from psev.app.models.registry import Model
 from psev.app.storage.files import new_array
 from psev.app.storage.versions import Draft
 from psev.core.codes import domain_of
-from psev.core.errors import InputError
+from psev.core.errors import InputError, TooLittleDataError
 from psev.core.identifiers import DISEASE, SIDE_EFFECT, SYMPTOM
 from psev.engine.psev.mixing import mix
 from psev.engine.psev.restarts import Cooccurrence, Restarts
@@ -65,10 +68,20 @@ def build_psevs(inputs: BuildInputs, draft: Draft) -> str:
     draft.manifest[FOLDER] = {"entry_points": len(entry_points), "restart": RESTART, "tolerance": TOLERANCE}
     draft.manifest[FOLDER] |= {"graph": walks.graph, "walks_solved": len(walks.new_rows)}
     build_cohorts(inputs, draft)
+    _store_heatmap(inputs, draft)
     by_type = Counter(nodes[each.node].type for each in entry_points)
     listed = ", ".join(f"{count:,} {type}" for type, count in sorted(by_type.items()))
     built = f"Built a PSEV for each entry point with {inputs.min_patients} or more patients: {listed}."
     return f"{built} {psevs.caution}" if psevs.caution else built
+
+
+def _store_heatmap(inputs: BuildInputs, draft: Draft) -> None:
+    """Clustering thousands of genes takes longer than a query may."""
+    try:
+        with inputs.progress.stage("Clustering the diseases"):
+            (draft.folder / HEATMAP).write_bytes(orjson.dumps(served_picture(inputs.run, inputs.graph)))
+    except TooLittleDataError as error:
+        draft.manifest[FOLDER]["no_heatmap"] = [error.cause, error.remedy]
 
 
 def _check_number(entry_points: int, min_patients: int) -> None:
