@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from psev.core.codebook import HIGH, LOW, OWN_ROUTE, CodeBook, Link, as_exported
+from psev.core.codebook import HIGH, LOW, OWN_ROUTE, CodeBook, Link, OwnRow, as_exported
 from psev.core.codes import lineage, nearest_listed, parse_code
 from psev.core.errors import InputError
 from psev.core.graph import Node
@@ -23,7 +23,7 @@ _FINDING_IDS = (
 )
 _MOST_LISTED = 10
 _EXPORTED = as_exported([])
-_NO_TERM = "sssom:notermfound"
+_NO_TERM = "sssom:NoTermFound"
 # Such a node says more than the record does, or something else.
 _UNUSABLE = "regexp_matches(lower(predicate_id), 'narrow|superclassof|differentfrom|disjointwith')"
 _USABLE = "regexp_matches(lower(predicate_id), 'exact|close|broad|related|equivalent|subclassof|sameas|xref')"
@@ -34,6 +34,7 @@ class OwnLinks:
     stated: dict[str, set[Link]] = field(default_factory=dict)
     denied: dict[str, set[str]] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
+    rows: list[OwnRow] = field(default_factory=list)
 
     def instead_of(self, code: str, builtin: tuple[Link, ...]) -> tuple[Link, ...]:
         """A code that the files map, or whose ICD parent they map, has their links and no others."""
@@ -51,7 +52,9 @@ class OwnLinks:
         categories = {code.partition(".")[0] for code in own}
         affected = own | {code for code in builtin.links if code.partition(".")[0] in categories}
         links = {code: self.instead_of(code, builtin.links_of(code)) for code in sorted(affected)}
-        return CodeBook(builtin.links | links, self.descriptions | builtin.descriptions)
+        return CodeBook(
+            builtin.links | links, self.descriptions | builtin.descriptions, tuple(dict.fromkeys(self.rows))
+        )
 
 
 def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node], builtin: CodeBook) -> OwnLinks:
@@ -81,8 +84,7 @@ class _Objects:
 
     def links(self, text: str, route: str, outcome: str) -> list[Link] | None:
         """For a subject with this outcome. None if the text names nothing known."""
-        curie = hetionet_curie(text)
-        if node := self._ids.get(curie) or self._ids.get(curie.casefold()):
+        if node := self._node(text):
             return [Link(node, route, outcome)]
         code, own_outcome = _code_and_outcome(text)
         if not (code and (links := self._builtin.links_of(code))):
@@ -93,6 +95,15 @@ class _Objects:
             for link in links
             if not wanted or link.outcome in ("", wanted)
         ]
+
+    def code(self, text: str) -> str | None:
+        """The standard code that the text is, unless it is a node or only one outcome of a test."""
+        code, outcome = _code_and_outcome(text)
+        return None if outcome or self._node(text) else code
+
+    def _node(self, text: str) -> str | None:
+        curie = hetionet_curie(text)
+        return self._ids.get(curie) or self._ids.get(curie.casefold())
 
     def hint(self, text: str) -> str:
         """Offers the nodes of the nearest name, or of this id without its prefix."""
@@ -107,6 +118,7 @@ class _Objects:
 def _add_file(own: OwnLinks, table: Table, objects: _Objects) -> None:
     stated: dict[str, set[Link]] = defaultdict(set)
     exported: dict[str, str | None] = {}
+    rows: dict[str, list[OwnRow]] = defaultdict(list)
     unknown = []
     for row in _usable_rows(table):
         code, outcome = _code_and_outcome(row.subject_id or "")
@@ -116,18 +128,24 @@ def _add_file(own: OwnLinks, table: Table, objects: _Objects) -> None:
         exported.setdefault(code, row.other)
         if row.subject_label and not outcome and not (row.other or "").startswith(_EXPORTED):
             own.descriptions.setdefault(code, row.subject_label)
-        if row.object_id is None or row.object_id.casefold() == _NO_TERM:
+        if row.object_id is None or row.object_id.casefold() == _NO_TERM.casefold():
             stated.setdefault(code, set())
+            rows[code].append(OwnRow(code, outcome, _NO_TERM, False, None))
         elif (links := objects.links(row.object_id, f"{OWN_ROUTE}{table.path.name}", outcome)) is None:
             unknown.append(row)
         elif fold(row.predicate_modifier or "") == "not":
             own.denied.setdefault(code, set()).update(link.node for link in links)
+            own.rows.append(OwnRow(code, outcome, row.object_id, True, None))
         else:
             stated[code].update(links)
+            rows[code].append(
+                OwnRow(code, outcome, row.object_id, False, None if outcome else objects.code(row.object_id))
+            )
     if unknown:
         raise _unknown_objects(table, unknown, objects)
     for code, found in stated.items():
         if exported[code] != as_exported(found):
+            own.rows.extend(row for row in rows[code] if not found or row.object != _NO_TERM)
             earlier = {(link.node, link.outcome): link for link in own.stated.get(code, ())}
             own.stated[code] = set(({(link.node, link.outcome): link for link in sorted(found)} | earlier).values())
 

@@ -73,7 +73,7 @@ def status(workspace: WorkspaceFolder = HERE) -> None:
     """How the latest recompute went, and the current run. It exits with 1 if the recompute failed."""
     latest = psev.Workspace(workspace).recompute_status()
     for name, value in vars(latest).items():
-        if value and name not in ("done", "total", "run"):
+        if value and name not in ("done", "total", "run", *["stage"] * (latest.state in ("built", "unchanged"))):
             print(f"{'Latest recompute' if name == 'state' else name.replace('_', ' ').capitalize()}: {value}")
     print(f"Current run: {built(workspace).run.id}")
     if latest.state in ("refused", "failed", "interrupted"):

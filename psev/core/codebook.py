@@ -33,6 +33,18 @@ class Link(NamedTuple):
 OWN_ROUTE = "sssom:"  # and the file's name
 
 
+class OwnRow(NamedTuple):
+    """A row of the user's mapping files that has an effect, kept so that an export can take their place."""
+
+    code: str
+    outcome: str
+    object: str
+    """A node, a standard code, or neither if the code maps to nothing."""
+    is_denial: bool
+    standard: str | None
+    """The standard code, if the row makes `code` another name for it."""
+
+
 def as_exported(links: Iterable[Link]) -> str:
     """What an exported SSSOM file notes beside a code, to tell later whether anybody changed its rows."""
     return "exported=" + " ".join(sorted({f"{link.node}#{link.outcome}".rstrip("#") for link in links}))
@@ -47,6 +59,7 @@ class CodeBook:
 
     links: dict[str, tuple[Link, ...]] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
+    own_rows: tuple[OwnRow, ...] = ()
 
     def links_of(self, code: str) -> tuple[Link, ...]:
         listed = nearest_listed(code, self.links)
@@ -63,7 +76,9 @@ class CodeBook:
 
     def __or__(self, other: "CodeBook") -> "CodeBook":
         """Both books. Where they list the same code, the other's entry holds."""
-        return CodeBook(self.links | other.links, self.descriptions | other.descriptions)
+        return CodeBook(
+            self.links | other.links, self.descriptions | other.descriptions, self.own_rows + other.own_rows
+        )
 
     def codes_called(self, description: str) -> list[str]:
         wanted = {description.casefold() + ending for ending in ("", ", unspecified")}
@@ -73,6 +88,15 @@ class CodeBook:
         """The first codes that start so."""
         first = bisect_left(self._codes, start)
         return [code for code in self._codes[first : first + most] if code.startswith(start)]
+
+    def standing_for(self, first: str, last: str) -> list[str]:
+        """The codes that the user's files give a standard code from `first` to `last`."""
+        pairs = self._by_standard
+        return [code for _, code in pairs[bisect_left(pairs, (first,)) : bisect_left(pairs, (f"{last}\0",))]]
+
+    @cached_property
+    def _by_standard(self) -> list[tuple[str, str]]:
+        return sorted({(row.standard, row.code) for row in self.own_rows if row.standard})
 
     @cached_property
     def _codes(self) -> list[str]:

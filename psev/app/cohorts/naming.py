@@ -1,7 +1,7 @@
 """Which events a cohort means by a code, a prefix, a concept or a node."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +32,7 @@ from psev.core.identifiers import CONDITION_TYPES
 _CONCEPTS = "descendants.parquet"
 _RANGE = re.compile(r"(?:([^:]+):)?([A-Z]\d\d|E?\d{3}) ?[-\u2013] ?([A-Z]\d\d|E?\d{3})", re.IGNORECASE)
 _MATCHES = 8
+_LAST = "\U0010ffff"
 
 
 class Named(NamedTuple):
@@ -53,6 +54,13 @@ class Namer:
         self._records = run.records
         self.hints: dict[str, None] = {}
         self._recorded: dict[str, list[int]] = {}
+        self._mapped: dict[str, None] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        codes = list(self._mapped)
+        listed = ", ".join(codes[:3]) + f" and {len(codes) - 3:,} more" * (len(codes) > 3)
+        return [*self.hints, *[f"Included through your mapping files: {listed}."] * bool(codes)]
 
     def kinds(self, text: str, *, descendants: bool = False) -> Named:
         run, text = self._run, tidy(text)
@@ -152,6 +160,7 @@ class Namer:
     def _exactly(self, code: str) -> list[int]:
         # An event has its billed code and its standard concept, and either names it.
         system, kinds = system_of(code), self._of_codes([code, *self._concepts.same.get(code, ())])
+        kinds = self._with_mapped(kinds, (code, code))
         if system in (*ICD_SYSTEMS, DRUG_NAME):
             longer = [kind for kind in self._records.kinds_from(code) if self._records.kinds[kind].code != code]
             if set(self._run.codebook.listed_from(code, 2)) - {code} or self._is_common(longer):
@@ -172,7 +181,8 @@ class Namer:
         diagnoses = [each for each in prefixes if colon or system_of(each) in ICD_SYSTEMS]
         likely = ICD9CM if start[:1].isdigit() else ICD10CM
         prefix = (known or diagnoses or [f"{likely}:{_dotted(likely, start)}*"])[0]
-        return Named(prefix, self._checked(prefix, list(self._records.kinds_from(prefix[:-1]))))
+        kinds = self._with_mapped(self._records.kinds_from(prefix[:-1]), (prefix[:-1], prefix[:-1] + _LAST))
+        return Named(prefix, self._checked(prefix, kinds))
 
     def _range(self, system: str | None, first: str, last: str) -> Named:
         """Of ICD categories, as in E08-E13."""
@@ -183,8 +193,9 @@ class Namer:
         systems = [system_name(system)] if system else fitting
         if len(systems) != 1 or first > last:
             raise QueryError(f"{first}-{last} is no range of one ICD system of the records.", "Write ICD10CM:E08-E13.")
-        start, stop = (self._records.kinds_from(f"{systems[0]}:{end}") for end in (first, last))
-        return Named(f"{systems[0]}:{first}-{last}", list(range(start.start, stop.stop)))
+        low, high = (f"{systems[0]}:{end}" for end in (first, last))
+        within = range(self._records.kinds_from(low).start, self._records.kinds_from(high).stop)
+        return Named(f"{low}-{last}", self._with_mapped(within, (low, high + _LAST)))
 
     def _with_descendants(self, code: str) -> list[int]:
         if system_of(code) in ICD_SYSTEMS:
@@ -194,7 +205,14 @@ class Namer:
                 f"The descendants of {code} are not known, as no CONCEPT_ANCESTOR with these concepts was loaded.",
                 "Name an OMOP vocabulary as `omop` under [mapping] and load again, or list the codes.",
             )
-        return self._checked(code, self._of_codes([code, *self._concepts.below.get(code, ())]))
+        codes = [code, *self._concepts.below.get(code, ())]
+        return self._checked(code, self._with_mapped(self._of_codes(codes), *zip(codes, codes, strict=True)))
+
+    def _with_mapped(self, kinds: Iterable[int], *spans: tuple[str, str]) -> list[int]:
+        """And those of the codes that the user's mapping files give a standard code in these spans."""
+        codes = [code for span in spans for code in self._run.codebook.standing_for(*span)]
+        self._mapped.update(dict.fromkeys(codes))
+        return sorted({*kinds, *self._of_codes(codes)})
 
     @cached_property
     def _concepts(self) -> "_Concepts":

@@ -10,7 +10,7 @@ from psev.app.cohorts.per_person import at_end, first_days, having, picked
 from psev.app.storage.records import SEXES, Events
 from psev.app.storage.run import Run
 from psev.core.arrays import Bools, Floats
-from psev.core.codebook import ABNORMAL, HIGH, LOW
+from psev.core.codebook import ABNORMAL, HIGH, LOW, UNJUDGED
 from psev.core.cohorts import All, AnyOf, Attribute, Bounds, Criterion, Dated, Has, Measure, Not, People, Table, Value
 from psev.core.errors import QueryError
 from psev.core.privacy import shown_count
@@ -45,7 +45,7 @@ class Selector:
 
     @property
     def notes(self) -> list[str]:
-        return [*self._namer.hints, *self._notes]
+        return [*self._namer.notes, *self._notes]
 
     def note(self, text: str) -> None:
         self._notes[text] = None
@@ -142,12 +142,19 @@ class Selector:
         elif has_bounds:
             events = events.where(_within(picked(events, criterion.pick, self._count), criterion)[events.person])
         if criterion.outcome:
+            self._mind_unjudged(text, events)
             wanted = (HIGH, LOW, ABNORMAL) if criterion.outcome == ABNORMAL else (criterion.outcome,)
             kinds = [kind for kind in np.unique(events.kind).tolist() if self._records.kinds[kind].outcome in wanted]
             events = events.where(np.isin(events.kind, kinds))
         text += _bounds_text(criterion) + f" in {criterion.unit}" * bool(criterion.unit)
         text += f" is {criterion.outcome}" * bool(criterion.outcome)
         return Selection(f"{criterion.pick} {text}", self._having(events), first_days(events, self._count))
+
+    def _mind_unjudged(self, text: str, events: Events) -> None:
+        kinds = [kind for kind in np.unique(events.kind).tolist() if self._records.kinds[kind].outcome == UNJUDGED]
+        if np.count_nonzero(self._having(events.where(np.isin(events.kind, kinds)))) >= self._run.min_patients:
+            hint = f"Results of {text} with no range or flag meet no `is`; `min` and `max` would take them."
+            self._namer.hints[hint] = None
 
     def _results(self, measure: Measure, among: Bools | None, *, numbers: bool) -> tuple[str, Events]:
         named = [self._namer.measurement(text) for text in measure.value]

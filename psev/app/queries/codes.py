@@ -9,7 +9,7 @@ from psev.app.queries.parameters import About, Limit, Offset
 from psev.app.queries.results import Documented, Page, Result, flat, page
 from psev.app.queries.search import tidy
 from psev.app.storage.run import Run
-from psev.core.codes import nearest_listed
+from psev.core.codes import nearest_listed, parse_code
 from psev.core.errors import AmbiguousError, NotFoundError
 from psev.core.limits import DEFAULT_LIMIT
 
@@ -42,8 +42,10 @@ class Code(Result):
 def code(run: Run, code: Annotated[str, About("Such as ICD10CM:E11.9.", "ICD10CM:E11.9")]) -> Code:
     """A code's nodes, and the route to each. The answer is the same whoever has the code."""
     found = find_codes(run, tidy(code))
+    if not found and (written := parse_code(code)) and any(written == seen.code for seen in run.coverage.unmapped):
+        found = [written]
     if not found:
-        remedy = "Write it with its system, as in ICD10CM:E11.9, or link it in an SSSOM file under [mapping]."
+        remedy = "Check it and its system, as in ICD10CM:E11.9, or link it in an SSSOM file under [mapping]."
         raise NotFoundError(f"No vocabulary or mapping file has the code '{code}'.", remedy)
     if len(found) > 1:
         raise AmbiguousError(f"'{code}' is a code in several systems.", f"Write {' or '.join(found)}.")

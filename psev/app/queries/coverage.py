@@ -7,7 +7,7 @@ from psev.app.models.coverage.stored import Loss, Reach, SeenCode
 from psev.app.queries.parameters import About, Limit, Offset
 from psev.app.queries.results import Page, flat, page, to_delimited
 from psev.app.storage.run import Run
-from psev.core.codebook import HIGH, LOW, OWN_ROUTE, as_exported
+from psev.core.codebook import HIGH, LOW, as_exported
 from psev.core.codes import system_name, system_of
 from psev.core.limits import DEFAULT_LIMIT
 
@@ -15,10 +15,10 @@ _HOW_TO_READ = (
     "A system's shares are of its own rows, and of the patients who have any. "
     "Unless min_patients is 1, counts are rounded up to a multiple of 5."
 )
-_SSSOM_COLUMNS = ("subject_id", "subject_label", "predicate_id", "object_id", "object_label")
+_SSSOM_COLUMNS = ("subject_id", "subject_label", "predicate_id", "object_id", "object_label", "predicate_modifier")
 _SSSOM_HEAD = """\
 # comment: >-
-#   Every code that enough patients have, the unmapped first. Fill in, change or clear object_id,
+#   Every code that enough patients have, the unmapped first and your own rows last. Fill in, change or clear object_id,
 #   and add this file to `files` under [mapping]. A code whose rows you leave as they are keeps its links.
 #   An object_id is a standard code such as LOINC:4548-4, or a node's id, which `psev nodes NAME` finds.
 """
@@ -78,19 +78,27 @@ def coverage(
 
 
 def sssom(run: Run) -> str:
-    """The common codes and their links, as an SSSOM file to correct and feed back."""
-    graph, rows = run.graph, {}
+    """The common codes and their links, as an SSSOM file to correct and feed back.
+
+    It ends with the rows of the user's own files, so that it can take their place.
+    """
+    graph, book, rows = run.graph, run.codebook, {}
+
+    def add(code: str, outcome: str, object: str, comment: str, exported: str = "", modifier: str = "") -> None:
+        subject = f"{code}#{outcome}" if outcome else code
+        label = graph.names[graph.position[object]] if object in graph.position else book.descriptions.get(object)
+        cells = (subject, book.descriptions.get(code), "skos:broadMatch", object, label, modifier)
+        more = {"mapping_justification": "semapv:UnspecifiedMatching", "comment": comment, "other": exported}
+        rows[subject, object, modifier] = dict(zip(_SSSOM_COLUMNS, cells, strict=True)) | more
+
+    stated = {row.code for row in book.own_rows if not row.is_denial}
     for seen in [*run.coverage.unmapped, *run.coverage.mapped]:
-        links = [link for link in run.codebook.links_of(seen.code) if link.node in graph.position]
-        pairs = [(link.outcome, link.node, link.route) for link in links]
-        if not run.codebook.nodes_of(seen.code, seen.outcome or ""):
-            pairs.append((seen.outcome if seen.outcome in (HIGH, LOW) else "", "", "unmapped"))
-        # Rows that came from the user's own files must hold even if this file takes their place.
-        exported = "" if any(link.route.startswith(OWN_ROUTE) for link in links) else as_exported(links)
-        for outcome, node, route in pairs:
-            subject = f"{seen.code}#{outcome}" if outcome else seen.code
-            label = graph.names[graph.position[node]] if node else ""
-            cells = (subject, seen.description, "skos:broadMatch", node, label)
-            more = {"mapping_justification": "semapv:UnspecifiedMatching", "comment": route, "other": exported}
-            rows[subject, node] = dict(zip(_SSSOM_COLUMNS, cells, strict=True)) | more
+        links = [link for link in book.links_of(seen.code) if link.node in graph.position and seen.code not in stated]
+        for link in links:
+            add(seen.code, link.outcome, link.node, link.route, as_exported(links))
+        outcome = seen.outcome if seen.outcome in (HIGH, LOW) else ""
+        if not book.nodes_of(seen.code, seen.outcome or "") and (outcome or not (links or seen.code in stated)):
+            add(seen.code, outcome, "", "unmapped", as_exported(links))
+    for row in book.own_rows:
+        add(row.code, row.outcome, row.object, "your own", modifier="Not" * row.is_denial)
     return _SSSOM_HEAD + (to_delimited(list(rows.values()), "\t") or "\t".join(_SSSOM_COLUMNS) + "\n")

@@ -108,6 +108,10 @@ def _unknown(run: Run, text: str, among: Sequence[int]) -> NotFoundError:
     remedy = "Give a node's id, its whole name, a gene symbol or an EHR code such as ICD10CM:E11.9."
     if re.search(r"(\d|\*) +(and|or|not) +[a-z]?\d|\* +(and|or|not) ", text, re.IGNORECASE):
         remedy = """A cohort joins criteria as JSON: {"all": ["E11*", "I10"]}, or the same with "any"."""
+    elif text.lower().endswith((".json", ".csv")):
+        remedy = (
+            """Only the command line takes a cohort's file by its name. Pass its JSON, or {"table": "people.csv"}."""
+        )
     elif text.rstrip().endswith("*"):
         remedy = "A prefix names a group of patients, not one node: ask `cohort` about it."
     return NotFoundError(f"No node is known as '{text}'.", remedy, closest(run, text, among))

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import ArrayLike, NDArray
 
-from psev.core.codebook import CodeBook, Link
+from psev.core.codebook import CodeBook, Link, OwnRow
 from psev.core.graph import EdgeKey, Evidence, Node, Relation
 
 
@@ -99,6 +99,7 @@ def write_codebook(folder: Path, codebook: CodeBook) -> None:
     link_sets = {links: number for number, links in enumerate(sorted(set(codebook.links.values())))}
     folder.mkdir()
     write_json(folder / "links.json", list(link_sets))
+    write_json(folder / "own_rows.json", codebook.own_rows)
     columns = {
         "code": pa.array(codes, pa.string()),
         "description": pa.array([codebook.descriptions.get(code) for code in codes], pa.string()),
@@ -113,4 +114,5 @@ def read_codebook(folder: Path) -> CodeBook:
     return CodeBook(
         {code: link_sets[number] for code, number in zip(codes, numbers, strict=True) if number is not None},
         {code: text for code, text in zip(codes, descriptions, strict=True) if text is not None},
+        tuple(map(OwnRow._make, read_json(folder / "own_rows.json"))),
     )

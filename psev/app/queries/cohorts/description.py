@@ -67,9 +67,9 @@ def describe(run: Run, selection: Selection) -> Described:
 
 
 def _hide_small_steps(steps: list[Tally], least: int) -> None:
-    """Those that are a small count away from a shown one. The two ends are in every reply."""
+    """Those that are a small count away from a shown one. The last is the cohort's size, which is always shown."""
     above, last = steps[0].patients or 0, steps[-1].patients or 0
-    for step in steps[1:-1]:
+    for step in steps[:-1]:
         count = step.patients or 0
         is_telling = 0 < above - count < least or 0 < count - last < least
         step.patients, above = (None, above) if is_telling else (count, count)
