@@ -28,7 +28,7 @@ _STARTS = {
     ("stage_started", "Reading the store"): "build",
     ("stage_started", "Reading nodes from Neo4j"): "build",
     ("stage_ended", "Checking the run"): "publish",
-    ("stage_started", "Compiling the path search"): "done",
+    ("stage_started", "Readying the queries"): "done",
 }
 COHORT = {"has": "ICD10CM:E11*"}
 
