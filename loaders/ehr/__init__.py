@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +53,8 @@ class Order(NamedTuple):
     """May hold typical lab ranges."""
     vocabulary: Path | None
     """Serves an OMOP extract that has none of its own."""
+    local_tests: Mapping[str, str]
+    """The LOINC test that each local code is judged as."""
 
 
 class Reading(NamedTuple):
@@ -73,9 +75,9 @@ def read_extract(order: Order, scratch: Path) -> Reading:
     entry, folder = order.entry, Path(tempfile.mkdtemp(dir=scratch))
     with connect(folder, str(folder / "load.duckdb")) as db:
         reader = Reader(db, folder)
-        create_ranges(reader, order.sources if entry.typical_ranges else None)
+        create_ranges(reader, order.sources if entry.typical_ranges else None, order.local_tests)
         parts = EventParts(reader, order.number, order.parts)
-        intake = Intake(reader, parts, entry, order.vocabulary)
+        intake = Intake(reader, parts, entry, order.vocabulary, order.local_tests)
         FORMATS[entry.format].read(intake)
         counts = db.execute("SELECT code, outcome, count(*) FROM events GROUP BY code, outcome").fetchall()
     for copy in filter(Path.is_file, folder.iterdir()):
@@ -97,10 +99,13 @@ def read_events(
     sources: Path | None = None,
     vocabulary: Path | None = None,
     read_all: Callable[[Callable[[Order], Reading], list[Order]], Iterable[Reading]] = map,
+    local_tests: Mapping[str, str] | None = None,
 ) -> list[Extract]:
     """Gather the events in the reader's scratch folder. Its DuckDB view `events` shows them."""
     parts, folder = count_parts([entry.path for entry in entries]), reader.scratch / FOLDER
-    orders = [Order(entry, number, parts, sources, vocabulary) for number, entry in enumerate(entries)]
+    orders = [
+        Order(entry, number, parts, sources, vocabulary, local_tests or {}) for number, entry in enumerate(entries)
+    ]
     extracts = []
     for number, reading in enumerate(read_all(partial(read_extract, scratch=reader.scratch), orders)):
         for file in files_of(reading.folder, number):

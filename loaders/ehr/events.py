@@ -1,6 +1,7 @@
 """The step from cells of text to the table of events, which every EHR format shares."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,9 +35,15 @@ class Intake:
     """
 
     def __init__(
-        self, reader: Reader, parts: EventParts, settings: EhrSettings, shared_vocabulary: Path | None
+        self,
+        reader: Reader,
+        parts: EventParts,
+        settings: EhrSettings,
+        shared_vocabulary: Path | None,
+        local_tests: Container[str],
     ) -> None:
         self._parts = parts
+        self._local_tests = local_tests
         self.reader = reader
         self.settings = settings
         self.shared_vocabulary = shared_vocabulary
@@ -131,12 +138,13 @@ class Intake:
                 left_out[reason or f"rows whose code is in {which}"].append((rows, first))
         for reason, parts in left_out.items():
             cells.leave_out(reason, sum(rows for rows, _ in parts), parts[0][1])
+        measured = [curie in self._local_tests or _is_measured(system_of(curie)) for curie in curies.values()]
         spelling = {
             "system": pa.array([system for system, _, _ in curies], pa.string()),
             "code": pa.array([code for _, code, _ in curies], pa.string()),
             "place": pa.array([place for _, _, place in curies], pa.int64()),
             "curie": pa.array(curies.values(), pa.string()),
-            "measured": pa.array([_is_measured(system_of(curie)) for curie in curies.values()], pa.bool_()),
+            "measured": pa.array(measured, pa.bool_()),
         }
         self.reader.db.register("spelling", pa.table(spelling))
         return any(group[-1] for group in groups)

@@ -1,5 +1,7 @@
 """Typical adult ranges, for lab results that come with none."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,7 +14,7 @@ RANGES_FILE = "vocab/labs/LAB_DETAILS.csv.gz"
 
 # Model-written: the LOINC tests of each analyte in the file. Left out are the ranges that are in another unit than
 # stated (vitamins D and B12), and those that many healthy adults miss (MPV, white-cell shares). Glucose is fasting.
-_TESTS = {
+TESTS = {
     "WBC": "6690-2 26464-8 804-5",
     "RBC": "789-8 26453-1",
     "Hemoglobin": "718-7",
@@ -61,6 +63,7 @@ _TESTS = {
     "ESR": "4537-7 30341-2",
     "Microalbumin:Creatinine": "14959-1 9318-7",
 }
+_HAS_RANGE = {f"LOINC:{test}" for tests in TESTS.values() for test in tests.split()}
 # The file has HDL's lower limits in the columns of the upper ones.
 _LOWER_LIMIT_ONLY = "HDL Cholesterol"
 _SAME_UNITS = (
@@ -77,7 +80,7 @@ _SAME_UNITS = (
 )
 
 
-def create_ranges(reader: Reader, sources: Path | None) -> None:
+def create_ranges(reader: Reader, sources: Path | None, local_tests: Mapping[str, str]) -> None:
     """Make the DuckDB table `typical_ranges`, which is empty without the file. A sex of '' has the widest range."""
     db = reader.db
     db.execute("CREATE TABLE typical_ranges (code VARCHAR, unit VARCHAR, sex VARCHAR, low DOUBLE, high DOUBLE)")
@@ -87,6 +90,10 @@ def create_ranges(reader: Reader, sources: Path | None) -> None:
     table = read_table(reader, sources / RANGES_FILE, f"short_name default_units {limits}")
     numbers = ", ".join(f"try_cast({limit} AS DOUBLE)" for limit in limits.split())
     analytes = db.execute(f"SELECT short_name, lower(default_units), {numbers} FROM {table.name}").fetchall()
+    local_codes = defaultdict(list)
+    for code, test in local_tests.items():
+        if code not in _HAS_RANGE:
+            local_codes[test].append(code)
     rows = []
     for name, unit, *bounds in analytes:
         male, female = ((bounds[1], None), (bounds[3], None)) if name == _LOWER_LIMIT_ONLY else (bounds[:2], bounds[2:])
@@ -95,8 +102,9 @@ def create_ranges(reader: Reader, sources: Path | None) -> None:
             for pick, his, hers in zip((min, max), male, female, strict=True)
         ]
         rows += [
-            {"code": f"LOINC:{test}", "unit": plain_unit(spelling), "sex": sex, "low": low, "high": high}
-            for test in _TESTS.get(name, "").split()
+            {"code": code, "unit": plain_unit(spelling), "sex": sex, "low": low, "high": high}
+            for test in TESTS.get(name, "").split()
+            for code in (f"LOINC:{test}", *local_codes[f"LOINC:{test}"])
             for spelling in next((same for same in _SAME_UNITS if unit in same), (unit,))
             for sex, (low, high) in (("male", male), ("female", female), ("", widest))
         ]

@@ -30,7 +30,9 @@ from psev.loaders.graph import graph_needs, read_graph
 from psev.loaders.gwas import Gwas, gwas_needs, read_gwas
 from psev.loaders.mapping import advice, mapping_needs, read_codebooks
 from psev.loaders.mapping.builtin import Builtin
+from psev.loaders.mapping.labs.names import with_test_names
 from psev.loaders.mapping.licensed import read_descendants
+from psev.loaders.mapping.local_tests import read_local_tests
 from psev.loaders.sources import require
 from psev.loaders.tables import LeftOut, Reader, connect, literal_glob
 
@@ -71,7 +73,8 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Mem
         reader, public = Reader(db, scratch), file_states(public_folders(settings))
         with machines_of(settings.cluster, scratch) as machines, progress.stage("Reading the records"):
             read_all = partial(_read_changed, memo, machines, scratch)
-            extracts = read_events(reader, settings.ehr, settings.sources_folder, settings.mapping.omop, read_all)
+            sources, local_tests = settings.sources_folder, read_local_tests(reader, settings.mapping.files)
+            extracts = read_events(reader, settings.ehr, sources, settings.mapping.omop, read_all, local_tests)
         # The next two stages keep one core busy, and these free the interpreter while they work.
         patients = aside.submit(_patients_by_code, db.cursor(), scratch / FOLDER)
         record_files = aside.submit(describe, list(reader.paths))
@@ -84,6 +87,7 @@ def read_inputs(settings: Settings, scratch: Path, progress: Progress, memo: Mem
             events: Counter[tuple[str, str]] = Counter()
             for extract in extracts:
                 events.update({(code, outcome): rows for code, outcome, rows in extract.tallies})
+            books = with_test_names(books, patients.result())
             codes = SnapshotCodes(books, patients.result(), events, settings.min_patients)
             vocabularies = [extract.vocabulary for extract in extracts if extract.vocabulary]
             descendants = read_descendants(reader, settings.mapping, vocabularies, codes.patients)

@@ -40,7 +40,8 @@ def _mapping_notes(extract: Extract, codebook: CodeBook, least: int) -> Iterator
     if unjudged := having(UNJUDGED):
         yield (
             f"{extract.path.name}: {about_count(unjudged, least)} measurements have no flag, and no number "
-            "with a range, so they reach no node."
+            "with a range, so they reach no node. Mapping a local test to its LOINC code gives it "
+            "that test's typical range, if there is one; `psev codes --measurements` lists the common tests."
         )
 
 

@@ -1,7 +1,7 @@
 """EHR codes: one spelling for each, and their parents."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Literal
 
 from psev.core.identifiers import fold
@@ -95,6 +95,17 @@ def parse_code(text: str) -> str | None:
     if not (separator and system.strip() and code.strip()):
         return None
     return code_curie(system_name(system), code)
+
+
+def local_tests_of(mapped: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Of pairs of a code and what a mapping file maps it to: the codes that are exactly one LOINC test, ascending."""
+    tests: dict[str, set[str]] = {}
+    for code, text in mapped:
+        # A code that is mapped to one outcome of a test, as in LOINC:2345-7#high, is a finding and not the test.
+        test = None if "#" in text or system_of(code) in ICD_SYSTEMS + DRUG_SYSTEMS else parse_code(text)
+        if test and system_of(test) == LOINC:
+            tests.setdefault(code, set()).add(test)
+    return {code: min(found) for code, found in sorted(tests.items()) if len(found) == 1}
 
 
 def lineage(code: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Counts what the mapping reached, by system and by route."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -27,8 +28,8 @@ class _Group(NamedTuple):
 
 def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
     least, codebook, manifest = inputs.min_patients, inputs.codes.whole, inputs.snapshot.manifest
-    records, ids = inputs.run.records, inputs.run.graph.position
-    rows = {finding: count for finding, count in inputs.codes.events.items() if finding[1] not in (NORMAL, UNJUDGED)}
+    records, ids, events = inputs.run.records, inputs.run.graph.position, inputs.codes.events
+    rows = {finding: count for finding, count in events.items() if finding[1] not in (NORMAL, UNJUDGED)}
     groups_of = {
         finding: _groups(finding, {link.route for link in codebook.links_for(*finding) if link.node in ids})
         for finding in rows
@@ -51,16 +52,14 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
         pairs = zip(counts(_Group(system, True, route)), counts(_Group(system, False)), strict=True)
         return Reach(system, route, *(Share.of(mapped, total, least) for mapped, total in pairs))
 
-    def seen(*, mapped: bool) -> list[SeenCode]:
-        common = (
-            each for each in rows if patients[each] >= least and (_Group(None, True) in groups_of[each]) == mapped
-        )
+    def seen(findings: Iterable[Finding]) -> list[SeenCode]:
         found = [
             SeenCode(
                 *(code, outcome or None, codebook.descriptions.get(code)),
-                *(rounded_count(count, least) for count in (rows[code, outcome], patients[code, outcome])),
+                *(rounded_count(count, least) for count in (events[code, outcome], patients[code, outcome])),
             )
-            for code, outcome in common
+            for code, outcome in findings
+            if patients[code, outcome] >= least
         ]
         return sorted(found, key=lambda each: (-each.patients, each.code, each.outcome or ""))
 
@@ -68,8 +67,9 @@ def build_coverage(inputs: BuildInputs, draft: Draft) -> Totals:
     listed = {(group.system, group.route) for group in members if patients[group] >= least} | {(None, None)}
     coverage = StoredCoverage(
         [reach(*pair) for pair in sorted(listed, key=lambda pair: (pair[0] or "", pair[1] or ""))],
-        seen(mapped=False),
-        seen(mapped=True),
+        seen(each for each in rows if _Group(None, True) not in groups_of[each]),
+        seen(each for each in rows if _Group(None, True) in groups_of[each]),
+        seen(each for each in events if each[1] == UNJUDGED),
         [
             Loss(file, what, None if is_of_people and count < least else count)
             for file, what, count, is_of_people in manifest["left_out"]

@@ -67,6 +67,8 @@ class StoredCoverage:
     reach: list[Reach]
     unmapped: list[SeenCode]
     mapped: list[SeenCode]
+    unjudged: list[SeenCode]
+    """Measurements with no range or flag, which count towards no share."""
     left_out: list[Loss]
     advice: list[str]
 
@@ -80,6 +82,7 @@ class StoredCoverage:
             ],
             [SeenCode(**each) for each in stored["unmapped"]],
             [SeenCode(**each) for each in stored["mapped"]],
+            [SeenCode(**each) for each in stored["unjudged"]],
             [Loss(**each) for each in stored["left_out"]],
             stored["advice"],
         )
