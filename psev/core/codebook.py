@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from psev.core.codes import nearest_listed, system_of
+from psev.core.codes import local_tests_of, nearest_listed, system_of
 
 # A measurement's outcome. Only the first three are abnormal, and only those reach an entry point.
 HIGH, LOW, ABNORMAL, NORMAL, UNJUDGED = "high", "low", "abnormal", "normal", "unjudged"
@@ -97,6 +97,11 @@ class CodeBook:
     @cached_property
     def _by_standard(self) -> list[tuple[str, str]]:
         return sorted({(row.standard, row.code) for row in self.own_rows if row.standard})
+
+    @cached_property
+    def local_tests(self) -> dict[str, str]:
+        """The LOINC test that each local code is judged as."""
+        return local_tests_of((row.code, row.object) for row in self.own_rows if not row.is_denial)
 
     @cached_property
     def _codes(self) -> list[str]:

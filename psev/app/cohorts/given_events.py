@@ -43,7 +43,8 @@ def _code_of(run: Run, event: Event, number: int) -> str:
 def _outcome(run: Run, history: History, event: Event, code: str) -> str:
     """As the load judges a result: by its flag, else by its own range, else by a typical one."""
     has_result = any(each is not None for each in (event.value, event.low, event.high, event.flag))
-    if system_of(code) in ICD_SYSTEMS + DRUG_SYSTEMS or not (has_result or system_of(code) == LOINC):
+    is_test = system_of(code) == LOINC or code in run.codebook.local_tests
+    if system_of(code) in ICD_SYSTEMS + DRUG_SYSTEMS or not (has_result or is_test):
         return ""
     flag = next((flag for flag, names in FLAGS.items() if (event.flag or "").strip().lower() in names), None)
     low, high = event.low, event.high

@@ -42,7 +42,8 @@ class Code(Result):
 def code(run: Run, code: Annotated[str, About("Such as ICD10CM:E11.9.", "ICD10CM:E11.9")]) -> Code:
     """A code's nodes, and the route to each. The answer is the same whoever has the code."""
     found = find_codes(run, tidy(code))
-    if not found and (written := parse_code(code)) and any(written == seen.code for seen in run.coverage.unmapped):
+    unlinked = [*run.coverage.unmapped, *run.coverage.unjudged]
+    if not found and (written := parse_code(code)) and any(written == seen.code for seen in unlinked):
         found = [written]
     if not found:
         remedy = "Check it and its system, as in ICD10CM:E11.9, or link it in an SSSOM file under [mapping]."
@@ -81,9 +82,10 @@ def codes(
     limit: Limit = DEFAULT_LIMIT,
     offset: Offset = 0,
 ) -> CommonCodes:
-    """The codes that at least `min_patients` people have, or have an abnormal result of, the commonest first."""
+    """The codes that at least `min_patients` people have, or an abnormal or unjudged result of, commonest first."""
     words, found = tidy(q).casefold().split(), {}
-    for seen in sorted([*run.coverage.mapped, *run.coverage.unmapped], key=lambda each: (-each.patients, each.code)):
+    common = [*run.coverage.mapped, *run.coverage.unmapped, *run.coverage.unjudged]
+    for seen in sorted(common, key=lambda each: (-each.patients, each.code)):
         text = f"{seen.code} {seen.description or ''}".casefold()
         if (seen.outcome or not measurements) and all(word in text for word in words):
             found[seen.code] = CommonCode(seen.code, seen.description, bool(seen.outcome))

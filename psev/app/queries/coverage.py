@@ -92,7 +92,7 @@ def sssom(run: Run) -> str:
         rows[subject, object, modifier] = dict(zip(_SSSOM_COLUMNS, cells, strict=True)) | more
 
     stated = {row.code for row in book.own_rows if not row.is_denial}
-    for seen in [*run.coverage.unmapped, *run.coverage.mapped]:
+    for seen in [*run.coverage.unmapped, *run.coverage.unjudged, *run.coverage.mapped]:
         links = [link for link in book.links_of(seen.code) if link.node in graph.position and seen.code not in stated]
         for link in links:
             add(seen.code, link.outcome, link.node, link.route, as_exported(links))

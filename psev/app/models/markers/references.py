@@ -54,8 +54,13 @@ def write_references(inputs: BuildInputs) -> list[str]:
     for code, gene, symbol, source in sorted(set(links)):
         genes[code][gene] = sorted({*genes[code][gene], source})
         symbols[gene] = graph.names[graph.position[gene]] if gene in graph.position else symbol
-    files.write_json(inputs.run.folder / _FILE, vars(References(ranges, genes, symbols)))
+    listed = {each.code for each in ranges}
+    # A local code that the table does not list takes the ranges of its LOINC test.
+    stands_for = {code: test for code, test in book.local_tests.items() if code in tests and code not in listed}
+    taken = [each._replace(code=code) for code, test in stands_for.items() for each in ranges if each.code == test]
+    files.write_json(inputs.run.folder / _FILE, vars(References(ranges + taken, genes, symbols)))
     notes = [f"{each.path.name}: left out {each.count:,} {each.what}." for each in reader.left_out]
-    if unknown := sum(each.code not in tests for each in ranges):
+    used = {*tests, *stands_for.values()}
+    if unknown := sum(each.code not in used for each in ranges):
         notes.append(f"{unknown:,} of the {len(ranges):,} ranges under [markers] are for codes that no record has.")
     return notes
