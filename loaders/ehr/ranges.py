@@ -63,7 +63,7 @@ TESTS = {
     "ESR": "4537-7 30341-2",
     "Microalbumin:Creatinine": "14959-1 9318-7",
 }
-_HAS_RANGE = {f"LOINC:{test}" for tests in TESTS.values() for test in tests.split()}
+HAS_RANGE = {f"LOINC:{test}" for tests in TESTS.values() for test in tests.split()}
 # The file has HDL's lower limits in the columns of the upper ones.
 _LOWER_LIMIT_ONLY = "HDL Cholesterol"
 _SAME_UNITS = (
@@ -92,7 +92,7 @@ def create_ranges(reader: Reader, sources: Path | None, local_tests: Mapping[str
     analytes = db.execute(f"SELECT short_name, lower(default_units), {numbers} FROM {table.name}").fetchall()
     local_codes = defaultdict(list)
     for code, test in local_tests.items():
-        if code not in _HAS_RANGE:
+        if code not in HAS_RANGE:
             local_codes[test].append(code)
     rows = []
     for name, unit, *bounds in analytes:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from psev.core.codebook import HIGH, LOW, OWN_ROUTE, CodeBook, Link, OwnRow, as_exported
-from psev.core.codes import lineage, nearest_listed, parse_code
+from psev.core.codes import LOINC, lineage, local_tests_of, nearest_listed, parse_code, system_of
 from psev.core.errors import InputError
 from psev.core.graph import Node
 from psev.core.identifiers import fold, hetionet_curie
+from psev.loaders.ehr.ranges import HAS_RANGE
 from psev.loaders.tables import Reader, Table, read_table
 
 _OPTIONAL = "predicate_id predicate_modifier subject_label object_label other"
@@ -61,9 +62,24 @@ def read_sssom(reader: Reader, paths: Sequence[Path], nodes: Sequence[Node], bui
     """A row's object is a node, or a standard code whose links in `builtin` the subject then takes."""
     own, objects = OwnLinks(), _Objects(nodes, builtin)
     for path in paths:
-        table = read_table(reader, path, "subject_id object_id", _OPTIONAL, remedy=_REMEDY, may_be_empty=True)
-        _add_file(own, table, objects)
+        _add_file(own, _read(reader, path), objects)
     return own
+
+
+def read_local_tests(reader: Reader, paths: Sequence[Path]) -> dict[str, str]:
+    """The codes that the files map to exactly one LOINC test. Records are judged as they are read, so this is first."""
+    # With an account of its own, since `read_sssom` reports on the same files.
+    reader = Reader(reader.db, reader.scratch)
+    return local_tests_of(
+        (code, row.object_id)
+        for path in paths
+        for row in _usable_rows(_read(reader, path))
+        if (code := _code_and_outcome(row.subject_id or "")[0]) and row.object_id and not row.is_denial
+    )
+
+
+def _read(reader: Reader, path: Path) -> Table:
+    return read_table(reader, path, "subject_id object_id", _OPTIONAL, remedy=_REMEDY, may_be_empty=True)
 
 
 class _Row(NamedTuple):
@@ -73,6 +89,10 @@ class _Row(NamedTuple):
     predicate_modifier: str | None
     subject_label: str | None
     other: str | None
+
+    @property
+    def is_denial(self) -> bool:
+        return fold(self.predicate_modifier or "") == "not"
 
 
 class _Objects:
@@ -87,7 +107,8 @@ class _Objects:
         if node := self._node(text):
             return [Link(node, route, outcome)]
         code, own_outcome = _code_and_outcome(text)
-        if not (code and (links := self._builtin.links_of(code))):
+        # A test with no link is still worth naming, for its typical range.
+        if not (code and ((links := self._builtin.links_of(code)) or code in HAS_RANGE)):
             return None
         wanted = own_outcome or outcome
         return [
@@ -96,10 +117,12 @@ class _Objects:
             if not wanted or link.outcome in ("", wanted)
         ]
 
-    def code(self, text: str) -> str | None:
-        """The standard code that the text is, unless it is a node or only one outcome of a test."""
+    def standard(self, text: str, subject_outcome: str) -> str | None:
+        """The code that the subject is another name for. One outcome of a test stands for no diagnosis."""
         code, outcome = _code_and_outcome(text)
-        return None if outcome or self._node(text) else code
+        if not code or outcome or self._node(text) or (subject_outcome and system_of(code) != LOINC):
+            return None
+        return code
 
     def _node(self, text: str) -> str | None:
         curie = hetionet_curie(text)
@@ -133,14 +156,12 @@ def _add_file(own: OwnLinks, table: Table, objects: _Objects) -> None:
             rows[code].append(OwnRow(code, outcome, _NO_TERM, False, None))
         elif (links := objects.links(row.object_id, f"{OWN_ROUTE}{table.path.name}", outcome)) is None:
             unknown.append(row)
-        elif fold(row.predicate_modifier or "") == "not":
+        elif row.is_denial:
             own.denied.setdefault(code, set()).update(link.node for link in links)
             own.rows.append(OwnRow(code, outcome, row.object_id, True, None))
         else:
             stated[code].update(links)
-            rows[code].append(
-                OwnRow(code, outcome, row.object_id, False, None if outcome else objects.code(row.object_id))
-            )
+            rows[code].append(OwnRow(code, outcome, row.object_id, False, objects.standard(row.object_id, outcome)))
     if unknown:
         raise _unknown_objects(table, unknown, objects)
     for code, found in stated.items():

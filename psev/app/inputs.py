@@ -32,7 +32,7 @@ from psev.loaders.mapping import advice, mapping_needs, read_codebooks
 from psev.loaders.mapping.builtin import Builtin
 from psev.loaders.mapping.labs.names import with_test_names
 from psev.loaders.mapping.licensed import read_descendants
-from psev.loaders.mapping.local_tests import read_local_tests
+from psev.loaders.mapping.sssom import read_local_tests
 from psev.loaders.sources import require
 from psev.loaders.tables import LeftOut, Reader, connect, literal_glob
 

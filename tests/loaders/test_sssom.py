@@ -77,3 +77,10 @@ def test_exported_rows_that_nobody_filled_in_are_no_loss(reader):
 def test_a_bad_row_is_refused(reader, row, message):
     with pytest.raises(InputError, match=f"own.tsv, row 4: .*{message}"):
         applied(reader, row)
+
+
+def test_a_local_test_stands_for_its_loinc_code_but_an_outcome_for_no_diagnosis(reader):
+    rows = ("X:1#high", "LOINC:2-2"), ("X:2#high", "ICD9CM:250.0"), ("X:3", "LOINC:2-2#high"), ("X:4", "LOINC:785-6")
+    book = applied(reader, *(f"{code} skos:exactMatch {standard}" for code, standard in rows))
+    assert book.standing_for("A", "Z") == ["X:1", "X:4"]
+    assert book.links_of("X:4") == ()

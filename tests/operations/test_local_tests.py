@@ -5,7 +5,7 @@ import pytest
 from psev import Workspace
 from psev.app.models.markers.references import References
 from psev.app.operations.cluster import Machines
-from psev.loaders.mapping.local_tests import read_local_tests
+from psev.loaders.mapping.sssom import read_local_tests
 from psev.loaders.tables import Reader, connect
 from tests.clinic import records, write_clinic
 from tests.operations.edits import append, contents, fresh_build, rewrite
