@@ -7,6 +7,7 @@ import typing
 import pytest
 from pydantic import BaseModel
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from psev import Workspace
 from psev.api.access import Access
@@ -43,8 +44,10 @@ def test_the_source_names_only_pages_that_exist():
 def test_the_commands_benchmarks_and_files_in_sentences_exist(page):
     for span in spans_of(page):
         if command := re.match(r"psev ([a-z-]+)", span.replace("psev --", "")):
-            options = {name for each in COMMANDS[command[1]].params for name in (*each.opts, *each.secondary_opts)}
-            assert set(re.findall(r"--[a-z-]+", span)) <= options | {"--help"}, span
+            helped = CliRunner().invoke(app, [command[1], "--help"])
+            assert helped.exit_code == 0, span
+            options = set(re.findall(r"--[a-z-]+", helped.stdout))
+            assert set(re.findall(r"--[a-z-]+", span)) <= options, span
         for benchmark in re.findall(r"benchmarks\.(\w+)", span):
             assert is_a_benchmark(benchmark), span
         for path in re.findall(r"(?:^| )((?:api|cypher|engine|loaders|psev/(?:app|cli|core)|tests)/[\w./]*)", span):
