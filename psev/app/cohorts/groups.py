@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from psev.app.cohorts.naming import first_few
 from psev.app.cohorts.own_moments import own_moments
 from psev.app.cohorts.selection import Selector
 from psev.app.models.cohorts import Patients, Population
@@ -68,8 +69,7 @@ class Walkers:
         return rows
 
     def _names(self, rows: Ints) -> str:
-        names = [self.run.graph.names[node] for node in self.run.psevs.nodes[rows]]
-        return ", ".join(names[:3]) + f" and {len(names) - 3:,} more" * (len(names) > 3)
+        return first_few([self.run.graph.names[node] for node in self.run.psevs.nodes[rows]])
 
     def _without(self, patients: Patients, kinds: list[int]) -> Patients:
         """As if nobody had the defining entry points, nor the defining codes in the size of their record."""

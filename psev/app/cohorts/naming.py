@@ -41,6 +41,10 @@ class Named(NamedTuple):
     kinds: list[int]
 
 
+def first_few(names: Sequence[str], between: str = ", ", before_rest: str = "and") -> str:
+    return between.join(names[:3]) + f" {before_rest} {len(names) - 3:,} more" * (len(names) > 3)
+
+
 def whole_codebook(run: Run) -> CodeBook:
     """With the entries for rare codes."""
     return run.private(FOLDER / "codebook", lambda folder: run.codebook | files.read_codebook(folder))
@@ -58,9 +62,8 @@ class Namer:
 
     @property
     def notes(self) -> list[str]:
-        codes = list(self._mapped)
-        listed = ", ".join(codes[:3]) + f" and {len(codes) - 3:,} more" * (len(codes) > 3)
-        return [*self.hints, *[f"Included through your mapping files: {listed}."] * bool(codes)]
+        included = f"Included through your mapping files: {first_few(list(self._mapped))}."
+        return [*self.hints, *[included] * bool(self._mapped)]
 
     def kinds(self, text: str, *, descendants: bool = False) -> Named:
         run, text = self._run, tidy(text)

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from psev.app.cohorts.naming import Named, Namer
+from psev.app.cohorts.naming import Named, Namer, first_few
 from psev.app.cohorts.per_person import at_end, first_days, having, picked
 from psev.app.storage.records import SEXES, Events
 from psev.app.storage.run import Run
@@ -144,15 +144,17 @@ class Selector:
         if criterion.outcome:
             self._mind_unjudged(text, events)
             wanted = (HIGH, LOW, ABNORMAL) if criterion.outcome == ABNORMAL else (criterion.outcome,)
-            kinds = [kind for kind in np.unique(events.kind).tolist() if self._records.kinds[kind].outcome in wanted]
-            events = events.where(np.isin(events.kind, kinds))
+            events = self._with_outcome(events, *wanted)
         text += _bounds_text(criterion) + f" in {criterion.unit}" * bool(criterion.unit)
         text += f" is {criterion.outcome}" * bool(criterion.outcome)
         return Selection(f"{criterion.pick} {text}", self._having(events), first_days(events, self._count))
 
+    def _with_outcome(self, events: Events, *outcomes: str) -> Events:
+        kinds = [kind for kind in np.unique(events.kind).tolist() if self._records.kinds[kind].outcome in outcomes]
+        return events.where(np.isin(events.kind, kinds))
+
     def _mind_unjudged(self, text: str, events: Events) -> None:
-        kinds = [kind for kind in np.unique(events.kind).tolist() if self._records.kinds[kind].outcome == UNJUDGED]
-        if np.count_nonzero(self._having(events.where(np.isin(events.kind, kinds)))) >= self._run.min_patients:
+        if np.count_nonzero(self._having(self._with_outcome(events, UNJUDGED))) >= self._run.min_patients:
             hint = f"Results of {text} with no range or flag meet no `is`; `min` and `max` would take them."
             self._namer.hints[hint] = None
 
@@ -188,7 +190,7 @@ class Selector:
     def _events(self, named: list[Named], dated: Dated, among: Bools | None = None) -> tuple[str, Events]:
         kinds = sorted({kind for _, kinds in named for kind in kinds})
         self.defining.update(kinds)
-        text = " or ".join(name for name, _ in named[:3]) + f" or {len(named) - 3:,} more" * (len(named) > 3)
+        text = first_few([name for name, _ in named], " or ", "or")
         events = self._records.events(kinds, among)
         if not (dated.since or dated.until or dated.window):
             return text, events

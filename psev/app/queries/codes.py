@@ -42,9 +42,9 @@ class Code(Result):
 def code(run: Run, code: Annotated[str, About("Such as ICD10CM:E11.9.", "ICD10CM:E11.9")]) -> Code:
     """A code's nodes, and the route to each. The answer is the same whoever has the code."""
     found = find_codes(run, tidy(code))
-    unlinked = [*run.coverage.unmapped, *run.coverage.unjudged]
-    if not found and (written := parse_code(code)) and any(written == seen.code for seen in unlinked):
-        found = [written]
+    if not found and (written := parse_code(code)):
+        unlinked = {seen.code for seen in (*run.coverage.unmapped, *run.coverage.unjudged)}
+        found = [written] * (written in unlinked)
     if not found:
         remedy = "Check it and its system, as in ICD10CM:E11.9, or link it in an SSSOM file under [mapping]."
         raise NotFoundError(f"No vocabulary or mapping file has the code '{code}'.", remedy)
